@@ -1,0 +1,52 @@
+// Runs a program's ranks on a simulated network, from their start to the last one's end.
+#pragma once
+
+#include <cstdint>
+#include <functional>
+#include <map>
+#include <string>
+#include <vector>
+
+#include "rtl-sim/fabric/fabric.hpp"
+
+namespace weir::launch {
+
+enum class Compute : std::uint8_t { measured, none };
+
+struct Job {
+  std::vector<std::string> command;
+  std::map<std::string, std::string> environment;  // on top of the launcher's own
+  Compute compute = Compute::measured;
+
+  // Called a few times a wall-clock second with the simulated time reached, if set.
+  std::function<void(Picoseconds)> on_progress;
+};
+
+// The collectives of one kind that took one path. Each figure is that of the rank where it is largest.
+struct CollectiveRow {
+  std::string name, path, algorithm, reason;
+  std::uint64_t calls = 0, bytes = 0;
+  Picoseconds time{};
+};
+
+struct Outcome {
+  int exit_status = 0;
+  std::string cause;        // why the run ended early, in lines for the user; empty if it did not
+  Picoseconds simulated{};  // the latest clock of any rank
+  bool deterministic = true;
+
+  // Each of the rank where it is largest.
+  Picoseconds compute{};            // charged for bursts outside MPI
+  Picoseconds too_short_compute{};  // in bursts that counted as zero
+  Picoseconds skipped_polling{};    // by which loops of empty polls were moved on
+
+  std::vector<CollectiveRow> collectives;
+  sim::FabricCounters fabric;
+};
+
+// The network's placement gives the number of ranks. No process is left when this returns or throws. It
+// throws std::invalid_argument, with a message for the user, if the program cannot be started. Once a
+// process.
+Outcome run_job(const Job& job, const Platform& platform, const manager::Network& network);
+
+}  // namespace weir::launch

@@ -1,0 +1,13 @@
+# Verilator's file names are not known in advance. This gathers FOLDER's into hot.cpp and cold.cpp (run once).
+file(GLOB files RELATIVE ${FOLDER} ${FOLDER}/V*.cpp)
+set(hot "")
+set(cold "")
+foreach(file ${files})
+  if(file MATCHES "__Slow|__Syms")
+    string(APPEND cold "#include \"${file}\"\n")
+  else()
+    string(APPEND hot "#include \"${file}\"\n")
+  endif()
+endforeach()
+file(WRITE ${FOLDER}/hot.cpp "${hot}")
+file(WRITE ${FOLDER}/cold.cpp "${cold}")

@@ -1,0 +1,3 @@
+foreach(part abi clock nic provider manager)
+  add_subdirectory(${part})
+endforeach()

@@ -1,0 +1,42 @@
+/* What a communication library tells Weir about the rank that it runs in. None of this touches the network.
+ * Outside `weir run` these calls do nothing. */
+#ifndef WEIR_RANK_H
+#define WEIR_RANK_H
+
+#include <stddef.h>
+#include <stdint.h>
+
+#ifdef __cplusplus
+extern "C" {
+#endif
+
+/* Bracket every library call. CPU time inside is not the program's compute, and clock reads inside are free.
+ * Brackets nest. `call` must outlive the bracket; reports name the outermost. */
+void weir_rank_enter(const char* call);
+void weir_rank_leave(void);
+
+/* The rank's clock in picoseconds since the run began. Looking costs nothing. */
+int64_t weir_rank_now(void);
+
+/* The same in seconds, as the program's own read of a clock: it costs host.clock_read. Call it outside a
+ * bracket. */
+double weir_rank_read_clock(void);
+
+/* Host work inside the library, charged at the platform's bandwidths. A long contiguous copy is free. */
+void weir_rank_charge_copy(size_t bytes, int contiguous);
+void weir_rank_charge_reduce(size_t bytes);
+
+/* Counts a collective call under a row of the run's summary. The four texts must be string literals or live
+ * as long. `reason` says why the switch was not used, or is empty. */
+void weir_rank_count_collective(const char* name, const char* path, const char* algorithm, const char* reason,
+                                uint64_t bytes, int64_t picoseconds);
+
+/* When a run is stuck, `describe` is asked, from inside a wait or a poll, for one line on what the rank is
+ * waiting for. It writes at most `size` bytes, the final zero included. */
+void weir_rank_on_stuck(void (*describe)(char* text, size_t size));
+
+#ifdef __cplusplus
+}
+#endif
+
+#endif

@@ -1,0 +1,52 @@
+// The network as the fabric manager knows it: who is wired to whom, and which way packets go.
+#pragma once
+
+#include <cstdint>
+#include <string>
+#include <vector>
+
+#include "driver/abi/units.hpp"
+
+namespace weir::manager {
+
+using SwitchId = std::uint32_t;
+using HostId = std::uint32_t;
+using Port = std::uint16_t;
+
+struct SwitchPort {
+  SwitchId id;
+  Port port;
+  auto operator<=>(const SwitchPort&) const = default;
+};
+
+// The far end of a switch port's link.
+struct Peer {
+  enum class Kind : std::uint8_t { nothing, host, switch_port };
+  Kind kind = Kind::nothing;
+  std::uint32_t id = 0;  // of the host or the switch
+  Port port = 0;
+};
+
+// A packet that came in on `input` and `vc` and goes out on `output` changes to `next_vc`. Other turns lead
+// to 0.
+struct Turn {
+  Port input, output;
+  std::uint8_t vc, next_vc;
+};
+
+struct Switch {
+  std::string name;
+  std::vector<Peer> peers;   // by port
+  std::vector<Port> routes;  // by destination host
+  std::vector<Turn> turns;
+};
+
+struct Network {
+  std::string description;  // for people: "fat tree, 2 levels, 24 switches"
+  std::vector<Switch> switches;
+  std::vector<SwitchPort> hosts;
+  std::vector<HostId> placement;  // by rank
+  unsigned vcs = 1;               // that the routes use; hosts send on 0
+};
+
+}  // namespace weir::manager

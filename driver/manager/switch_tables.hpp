@@ -1,0 +1,42 @@
+// The register writes that set a switch up.
+#pragma once
+
+#include <optional>
+#include <span>
+#include <vector>
+
+#include "driver/manager/network.hpp"
+#include "hw/configuration.hpp"
+
+namespace weir::manager {
+
+using TableWrites = std::vector<hw::TableWrite>;
+
+// The flits of a router input that each of `vcs` virtual channels may fill.
+unsigned vc_buffer_flits(const hw::Configuration& shape, unsigned vcs);
+
+// Routes, turns and credits, written once after reset.
+TableWrites routing_writes(const Switch& target, const hw::Configuration& shape, unsigned vcs);
+
+// An edge of a group's tree, seen from one switch.
+struct TreeEdge {
+  Port port;
+  std::uint16_t
+      peer_entry;  // the group's entry in the switch across the link; towards a host, in this switch
+};
+
+// Installs a group. Its children are reduced as a balanced tree over their sorted ports, the larger half
+// first.
+TableWrites group_writes(const hw::Configuration& shape, std::uint16_t entry,
+                         std::span<const TreeEdge> children, std::optional<TreeEdge> parent);
+
+struct PortWindow {
+  Port port;
+  std::uint16_t window;
+};
+
+// Gives an installed group a window on each of its ports, the parent's included.
+TableWrites window_writes(const hw::Configuration& shape, std::uint16_t entry,
+                          std::span<const PortWindow> windows);
+
+}  // namespace weir::manager

@@ -1,0 +1,53 @@
+#include <fmt/format.h>
+
+#include <algorithm>
+
+#include "hw/formats/description.hpp"
+
+namespace weir::formats {
+namespace {
+
+std::string enum_text(const Enum& type, int width) {
+  std::vector<std::string> values;
+  for (const std::string& value : type.values) values.push_back(camel_case(type.prefix + "_" + value));
+  return fmt::format("  typedef enum logic [{}:0] {{{}}} {}_e;\n", width - 1, fmt::join(values, ", "),
+                     type.name);
+}
+
+std::string field_type(const Description& description, const Field& field,
+                       const Configuration& configuration) {
+  if (field.sizing == "type") return field.argument + (description.find_enum(field.argument) ? "_e" : "_t");
+  if (field.sizing == "bits" && field.argument == "1") return "logic";
+  return fmt::format("logic [{}:0]", description.width(field, configuration) - 1);
+}
+
+}  // namespace
+
+std::string systemverilog_package(const Description& description, const Configuration& configuration) {
+  std::string out = "package weir_pkg;\n";
+  for (const auto& [key, value] : configuration.parameters) {
+    out += fmt::format("  localparam int unsigned {} = {};\n", camel_case(key), value);
+  }
+  out += fmt::format(
+      "  // A bit for each operator_e and element_type_e that the ALUs compute.\n"
+      "  localparam logic [15:0] Operators = 16'h{:x};\n  localparam logic [15:0] Types = 16'h{:x};\n\n",
+      description.mask("operator", configuration.operators),
+      description.mask("element_type", configuration.types));
+  for (const Enum& type : description.enums)
+    out += enum_text(type, description.width(type.name, configuration));
+
+  int widest_row = 0;
+  for (const Struct& type : description.structs) {
+    out += fmt::format("\n{}  typedef struct packed {{\n", type.doc.empty() ? "" : "  // " + type.doc + "\n");
+    for (auto field = type.fields.rbegin(); field != type.fields.rend(); ++field) {
+      out += fmt::format("    {} {};{}\n", field_type(description, *field, configuration), field->name,
+                         field->doc.empty() ? "" : "  // " + field->doc);
+    }
+    out += fmt::format("  }} {}_t;\n", type.name);
+    if (type.name.ends_with("_row"))
+      widest_row = std::max(widest_row, description.width(type.name, configuration));
+  }
+  return out + fmt::format("\n  localparam int unsigned RowBits = {};\nendpackage\n", widest_row);
+}
+
+}  // namespace weir::formats

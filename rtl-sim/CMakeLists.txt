@@ -1,0 +1,3 @@
+foreach(part platform topology engines nic fabric time)
+  add_subdirectory(${part})
+endforeach()

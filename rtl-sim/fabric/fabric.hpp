@@ -1,0 +1,45 @@
+// The simulated network: NICs, links, switches and the fabric manager, as SystemC processes.
+#pragma once
+
+#include <cstdint>
+#include <memory>
+#include <vector>
+
+#include "driver/manager/network.hpp"
+#include "rtl-sim/nic/host.hpp"
+#include "rtl-sim/platform/platform.hpp"
+
+namespace weir::sim {
+
+struct FabricCounters {
+  std::uint64_t packets = 0;        // put on any link
+  std::uint64_t switch_cycles = 0;  // that were clocked, over all switches; idle ones are skipped
+  std::uint64_t groups_installed = 0;
+  std::uint64_t groups_left = 0;  // still in the switches
+  std::uint64_t take_overs = 0;
+};
+
+// Build it before sc_start(), once a process. Its processes act only at multiples of switch.cycle, and their
+// order within one instant changes nothing. When nothing is in flight it has no pending event.
+class Fabric {
+ public:
+  // `hosts` is indexed by rank. All three arguments must outlive the fabric.
+  Fabric(const Platform& platform, const manager::Network& network, std::span<Host* const> hosts);
+  ~Fabric();
+
+  // Hands a rank's NIC a command that reaches it at `arrives_at`: after the present time, and not before the
+  // rank's last one. Throws std::invalid_argument if the command makes no sense.
+  void submit(Rank rank, Picoseconds arrives_at, const abi::Command& command, Bytes bytes);
+
+  // Whether packets or management messages were under way in the last moments before the present time.
+  // Between cycles the answer is the same on every run, whichever later commands have been submitted.
+  [[nodiscard]] bool is_moving() const;
+
+  [[nodiscard]] FabricCounters counters() const;
+
+ private:
+  struct Parts;
+  std::unique_ptr<Parts> parts_;
+};
+
+}  // namespace weir::sim
