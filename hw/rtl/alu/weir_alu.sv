@@ -1,0 +1,143 @@
+// The vector ALU: combines two flits element by element, one pair a cycle. `result_o` holds the result
+// AluLatency cycles after `valid_i`. docs/arithmetic.md gives the rules.
+//
+//   cycle  float sum   minimum, maximum  product           the rest
+//     1    order       order             multiply digits   combine
+//     2    align       settle NaNs       sum digits
+//     3    add                           shorten
+//     4    round                         round
+//
+// A result that is ready early travels on in `major`. For the simulator's sake each step computes only
+// under its valid bit, in functions that all instances share, and reads a register before it is written.
+module weir_alu
+  import weir_pkg::*;
+(
+    input  logic                clk_i,
+    input  logic                rst_ni,
+    input  logic                valid_i,
+    input  operator_e           op_i,
+    input  element_type_e       type_i,
+    input  logic [FlitBits-1:0] left_i,
+    input  logic [FlitBits-1:0] right_i,
+    output logic [FlitBits-1:0] result_o
+);
+  import weir_alu_pkg::*;
+  import weir_alu_format_pkg::*;
+  import weir_alu_integer_pkg::*;
+  import weir_alu_order_pkg::*;
+  import weir_alu_float_pkg::*;
+  import weir_alu_product_pkg::*;
+
+  // A register's number is that of the cycle that writes it.
+  logic [AluLatency-1:1] valid_q;
+  operator_e op1_q, op2_q, op3_q;
+  element_type_e type1_q, type2_q, type3_q;
+  alu_words_t major1_q, major2_q, major3_q;
+  alu_words_t minor1_q, aligned2_q;
+  products_t [AluWords-1:0] products2_q;
+  unrounded_t [AluWords-1:0] unrounded3_q;
+
+  function automatic logic on_floats(operator_e op, element_type_e element, logic [15:0] operators);
+    return op_in(op, operators) && type_in(element, AluFloats);
+  endfunction
+
+  always_ff @(posedge clk_i) begin : cycle4
+    if (valid_q[3]) begin
+      if (on_floats(op3_q, type3_q, 1 << OpSum | 1 << OpProduct)) begin
+        for (int w = 0; w < AluWords; w++) begin
+          result_o[64*w+:64] <= round(type3_q, major3_q[w], unrounded3_q[w].significands, unrounded3_q[w].distances);
+        end
+      end else begin
+        result_o <= major3_q;
+      end
+    end
+  end
+
+  always_ff @(posedge clk_i) begin : cycle3
+    if (valid_q[2]) begin
+      automatic unrounded_t unrounded;
+      op3_q <= op2_q;
+      type3_q <= type2_q;
+      if (op_in(op2_q, 1 << OpProduct)) begin
+        for (int w = 0; w < AluWords; w++) begin
+          major3_q[w] <= product_major(type2_q, products2_q[w].products[111:0], products2_q[w].major);
+          shorten(type2_q, products2_q[w].products, products2_q[w].distances, unrounded);
+          unrounded3_q[w] <= unrounded;
+        end
+      end else begin
+        major3_q <= major2_q;
+        if (on_floats(op2_q, type2_q, 1 << OpSum)) begin
+          for (int w = 0; w < AluWords; w++) begin
+            add(type2_q, major2_q[w], aligned2_q[w], unrounded);
+            unrounded3_q[w] <= unrounded;
+          end
+        end
+      end
+    end
+  end
+
+  always_ff @(posedge clk_i) begin : cycle2
+    if (valid_q[1]) begin
+      op2_q <= op1_q;
+      type2_q <= type1_q;
+      major2_q <= major1_q;
+      if (on_floats(op1_q, type1_q, 1 << OpSum | AluExtrema)) begin
+        for (int w = 0; w < AluWords; w++) begin
+          if (w % 2 == 0 || !holds_wide_pairs(op1_q, type1_q)) begin
+            major2_q[w] <= settle_nans(op1_q, type1_q, major1_q[w], minor1_q[w]);
+          end
+        end
+      end
+      if (on_floats(op1_q, type1_q, 1 << OpSum)) begin
+        for (int w = 0; w < AluWords; w++) aligned2_q[w] <= align(type1_q, major1_q[w], minor1_q[w]);
+      end
+    end
+  end
+
+  function automatic logic holds_wide_pairs(operator_e op, element_type_e element);
+    return op_in(op, AluLocated) && type_in(element, AluBits64);
+  endfunction
+
+  always_ff @(posedge clk_i) begin : cycle1
+    if (valid_i) begin
+      op1_q <= op_i;
+      type1_q <= type_i;
+      if (op_in(op_i, AluExtrema) || on_floats(op_i, type_i, 1 << OpSum)) begin
+        for (int w = 0; w < AluWords; w += 2) begin
+          automatic alu_word_t [1:0] left = left_i[64*w+:128];
+          automatic alu_word_t [1:0] right = right_i[64*w+:128];
+          automatic alu_word_t [1:0] swap;
+          for (int i = 0; i < 2; i++) swap[i] = right_leads(op_i, type_i, left[i], right[i]);
+          if (op_in(op_i, AluLocated)) begin
+            automatic logic [1:0] leads = right_pairs_lead(type_i, left, right, {swap[1][0], swap[0][0]});
+            swap = {{64{leads[1]}}, {64{leads[0]}}};
+          end
+          major1_q[w+:2] <= left & ~swap | right & swap;
+          minor1_q[w+:2] <= left & swap | right & ~swap;
+          if (holds_wide_pairs(op_i, type_i)) major1_q[w+1][63:32] <= '0;
+        end
+      end else begin
+        for (int w = 0; w < AluWords; w++) major1_q[w] <= combine(op_i, type_i, left_i[64*w+:64], right_i[64*w+:64]);
+      end
+    end
+  end
+
+  always_ff @(posedge clk_i) valid_q <= rst_ni ? {valid_q[AluLatency-2:1], valid_i} : '0;
+
+  if (Operators[OpProduct]) begin : gen_multiplier
+    weir_alu_multiplier u_multiplier (
+        .clk_i,
+        .valid_i(valid_i && op_i == OpProduct),
+        .type_i,
+        .left_i,
+        .right_i,
+        .products_o(products2_q)
+    );
+  end else begin : gen_no_multiplier
+    assign products2_q = '0;
+  end
+
+  if (FlitBits % 128 != 0) begin : gen_bad_width
+    $error("FlitBits must be a multiple of 128, the widest element");
+  end
+endmodule

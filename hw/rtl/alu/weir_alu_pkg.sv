@@ -1,0 +1,41 @@
+// The vector ALU's latency, and how it divides a flit into 64-bit words and those into elements.
+package weir_alu_pkg;
+  import weir_pkg::*;
+
+  localparam int unsigned AluLatency = 4;
+  localparam int unsigned AluWords = FlitBits / 64;
+
+  typedef logic [63:0] alu_word_t;
+  typedef alu_word_t [AluWords-1:0] alu_words_t;
+
+  // Sets of operators and of types, a bit for each, like Operators and Types.
+  localparam logic [15:0] AluMaxima = 1 << OpMax | 1 << OpMaxloc;
+  localparam logic [15:0] AluLocated = 1 << OpMinloc | 1 << OpMaxloc;
+  localparam logic [15:0] AluExtrema = 1 << OpMin | 1 << OpMax | AluLocated;
+  localparam logic [15:0] AluLogical = 1 << OpLogicalAnd | 1 << OpLogicalOr | 1 << OpLogicalXor;
+
+  localparam logic [15:0] AluBits8 = 1 << TypeInt8 | 1 << TypeUint8;
+  localparam logic [15:0] AluBits16 = 1 << TypeInt16 | 1 << TypeUint16 | 1 << TypeFloat16 | 1 << TypeBfloat16;
+  localparam logic [15:0] AluBits32 = 1 << TypeInt32 | 1 << TypeUint32 | 1 << TypeFloat32;
+  localparam logic [15:0] AluBits64 = 1 << TypeInt64 | 1 << TypeUint64 | 1 << TypeFloat64;
+  localparam logic [15:0] AluUnsigned = 1 << TypeUint8 | 1 << TypeUint16 | 1 << TypeUint32 | 1 << TypeUint64;
+  localparam logic [15:0] AluFloats = 1 << TypeFloat16 | 1 << TypeBfloat16 | 1 << TypeFloat32 | 1 << TypeFloat64;
+
+  // The ALU decodes only through these two. They are constant for what the configuration lacks, so
+  // that its logic is not built.
+  function automatic logic op_in(operator_e op, logic [15:0] members);
+    return |(Operators & members & 16'd1 << op);
+  endfunction
+
+  function automatic logic type_in(element_type_e element, logic [15:0] members);
+    return |(Types & members & 16'd1 << element);
+  endfunction
+
+  // The top bit of every element of a word.
+  function automatic alu_word_t top_bits(element_type_e element);
+    if (type_in(element, AluBits64)) return {1'b1, 63'b0};
+    if (type_in(element, AluBits16)) return {4{16'h8000}};
+    if (type_in(element, AluBits8)) return {8{8'h80}};
+    return {2{32'h8000_0000}};
+  endfunction
+endpackage
