@@ -1,0 +1,35 @@
+#include "cli/machine.hpp"
+
+#include <fmt/core.h>
+
+#include <nlohmann/json.hpp>
+
+#include "rtl-sim/platform/resolve.hpp"
+#include "rtl-sim/topology/topology.hpp"
+
+namespace weir::cli {
+
+Machine::Machine(const MachineOptions& options)
+    : platform(platform::resolve(options.platform, options.assignments)),
+      network(sim::build_network(platform, options.ranks, options.placement, options.seed)) {}
+
+std::string Machine::description() const {
+  const std::size_t ranks = network.placement.size();
+  return fmt::format("{} rank{}; {}; {:.4g} Gb/s links", ranks, ranks == 1 ? "" : "s", network.description,
+                     platform::link_rate(platform) * 8e-9);
+}
+
+Json Machine::network_json() const {
+  return {{"description", network.description},
+          {"hosts", network.hosts.size()},
+          {"switches", network.switches.size()},
+          {"virtual_channels", network.vcs},
+          {"link_bytes_per_second", platform::link_rate(platform)},
+          {"placement", network.placement}};
+}
+
+std::string json_text(const Json& document) {
+  return document.dump(2, ' ', false, Json::error_handler_t::replace) + "\n";
+}
+
+}  // namespace weir::cli

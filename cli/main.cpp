@@ -1,0 +1,20 @@
+#include <fmt/core.h>
+
+#include "cli/run.hpp"
+
+namespace weir::cli {
+
+int execute(const Exit& exit) { return exit.status; }
+
+}  // namespace weir::cli
+
+int main(int argc, char** argv) {
+  using namespace weir::cli;
+  try {
+    return std::visit([](const auto& request) { return execute(request); },
+                      parse_command_line({argv, argv + argc}));
+  } catch (const std::exception& error) {
+    fmt::print(stderr, "weir: {}\n", error.what());
+    return dynamic_cast<const std::invalid_argument*>(&error) != nullptr ? usage_status : 1;
+  }
+}

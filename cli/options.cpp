@@ -1,0 +1,153 @@
+#include "cli/options.hpp"
+
+#include <CLI/CLI.hpp>
+
+#include "rtl-sim/platform/quantities.hpp"
+#include "rtl-sim/platform/words.hpp"
+
+namespace weir::cli {
+namespace {
+
+using Arguments = std::vector<std::string>;
+
+// An option whose value `read` converts and stores. As with mpiexec, the last one given wins.
+CLI::Option* option(CLI::App& command, const std::string& names, const std::string& value,
+                    const std::string& help, const std::function<void(const std::string&)>& read) {
+  const std::string name = names.substr(0, names.find(','));
+  const auto store = [=](const std::string& text) { reading(name, [&] { read(text); }); };
+  return command.add_option_function<std::string>(names, store, help)->type_name(value)->take_last();
+}
+
+std::string choose_built(const std::string& text, const Words& built, const Words& planned) {
+  if (std::ranges::count(planned, lower_case(text)) > 0) {
+    refuse("'{}' is not built yet; choose from {}", text, listed(built));
+  }
+  return std::string(built[choose(text, built)]);
+}
+
+void add_machine_options(CLI::App& command, MachineOptions& machine) {
+  option(command, "-n,--np", "N", "Number of ranks (also -np)",
+         [&](const auto& text) { machine.ranks = parse_count(text, 1, max_ranks); });
+  option(command, "--ppn", "N", "Ranks a host (also -ppn); only 1 is built", [](const auto& text) {
+    if (parse_count(text, 1, max_ranks) > 1) refuse("more than 1 rank a host is not built yet");
+  });
+  option(command, "--platform", "NAME|FILE", "A preset, a TOML file or a summary.json; see `weir info`",
+         [&](const auto& text) { machine.platform = text; });
+  command.add_option("--set", machine.assignments, "Sets a platform key; may be repeated")
+      ->type_name("KEY=VALUE")
+      ->allow_extra_args(false);
+  option(command, "--placement", "HOW", "Of ranks on hosts: packed (default), random or a file",
+         [&](const auto& text) { machine.placement = text; });
+  option(command, "--seed", "N", "Seeds all that is random (default 1)",
+         [&](const auto& text) { machine.seed = parse_count(text, 0, UINT64_MAX); });
+}
+
+void add_run_options(CLI::App& command, RunOptions& run) {
+  add_machine_options(command, run.machine);
+  option(command, "--engine", "NAME", "How switches are simulated: rtl", [&](const auto& text) {
+    run.engine = choose_built(text, {"rtl"}, {"fast", "check"});
+  });
+  option(command, "--collectives", "MODE",
+         "auto (default) or switch offload all they can; mpich offloads nothing", [&](const auto& text) {
+           run.collectives =
+               choose_built(text, {"auto", "switch", "mpich"}, {"host", "sharp1", "sharp2", "sharp3"});
+         });
+  option(command, "--compute", "HOW", "measured (default) charges CPU time outside MPI; none repeats exactly",
+         [&](const auto& text) {
+           run.job.compute = static_cast<launch::Compute>(choose(text, {"measured", "none"}));
+         });
+  const auto set_variables = [&](const std::vector<std::pair<std::string, std::string>>& variables) {
+    for (const auto& [name, value] : variables) {
+      if (name.empty() || name.find('=') != std::string::npos) {
+        refuse("-genv: '{}' is not a variable's name; write -genv NAME VALUE", name);
+      }
+      if (name == "WEIR_COLLECTIVES") refuse("-genv: set {} with --collectives", name);
+      run.job.environment[name] = value;
+    }
+  };
+  command
+      .add_option_function<std::vector<std::pair<std::string, std::string>>>(
+          "--env,--genv", set_variables, "Sets a variable in every rank (also -env, -genv)")
+      ->type_name("NAME VALUE")
+      ->allow_extra_args(false);
+  option(command, "--out", "DIR", "Keeps the run's results in this folder", [&](const auto& text) {
+    if (text.empty()) refuse("the folder's name is empty");
+    run.out = text;
+  });
+  command.add_flag("--overwrite", run.overwrite, "Lets --out replace earlier results");
+}
+
+// Respells mpiexec's options for CLI11, and moves the program and its arguments, if `command` takes any, out.
+Arguments take_program(const CLI::App& command, Arguments& arguments) {
+  const Words single_dash{"-np", "-ppn", "-env", "-genv", "-help", "-version"};
+  for (std::size_t i = 1; i < arguments.size(); ++i) {
+    std::string& word = arguments[i];
+    if (command.get_name() == "run" && (word == "--" || !word.starts_with('-'))) {
+      Arguments program(arguments.begin() + i + (word == "--" ? 1 : 0), arguments.end());
+      arguments.resize(i);
+      return program;
+    }
+    if (std::ranges::count(single_dash, word) > 0) word.insert(0, "-");
+    if (const CLI::Option* known = command.get_option_no_throw(word)) {
+      i += known->get_positional() || known->get_expected_min() == 0 ? 0 : known->get_type_size_min();
+    } else if (word.starts_with('-') && command.get_option_no_throw(word.substr(
+                                            0, word.starts_with("--") ? word.find('=') : 2)) == nullptr) {
+      Arguments names;
+      for (const CLI::Option* each : command.get_options()) {
+        if (!each->get_positional()) names.push_back(each->get_name());
+      }
+      const Words valid(names.begin(), names.end());
+      refuse("unknown option '{}'{}; `weir {}` takes {}", word, suggestion(word, valid), command.get_name(),
+             listed(valid));
+    }
+  }
+  return {};
+}
+
+const CLI::App& find_command(CLI::App& weir, std::string& name) {
+  Words built;
+  for (const CLI::App* command : weir.get_subcommands({})) built.push_back(command->get_name());
+  name = reading("command", [&] {
+    return choose_built(name, built, {"compare", "traffic", "report", "sweep", "hw"});
+  });
+  return *weir.get_subcommand(name);
+}
+
+}  // namespace
+
+Request parse_command_line(Arguments arguments) {
+  if (std::filesystem::path(arguments.at(0)).filename() == "mpiexec") {
+    arguments[0] = "run";
+  } else {
+    arguments.erase(arguments.begin());
+  }
+
+  CLI::App weir("Runs MPI programs on a cycle-accurate network whose switches compute collectives.", "weir");
+  weir.footer("Example:\n  weir run -n 64 ./app input.dat");
+  weir.set_version_flag("--version", "weir " WEIR_VERSION);
+
+  RunOptions run;
+  CLI::App& run_command = *weir.add_subcommand("run", "Runs an MPI program, as mpiexec does");
+  run_command.footer(
+      "After the options come the PROGRAM and its own arguments. -n is 1 unless given.\n\n"
+      "Example:\n  weir run -n 64 --platform torus-2d --set link.latency=50ns --out results ./app input.dat");
+  run_command.set_version_flag("--version", weir.version());
+  add_run_options(run_command, run);
+
+  if (arguments.empty()) arguments.emplace_back("--help");
+  if (!arguments[0].starts_with('-'))
+    run.job.command = take_program(find_command(weir, arguments[0]), arguments);
+  try {
+    std::ranges::reverse(arguments);
+    weir.require_subcommand(1)->parse(arguments);
+  } catch (const CLI::Success& printed) {
+    return Exit{weir.exit(printed)};
+  } catch (const CLI::ParseError& error) {
+    refuse("{}; see --help", error.what());
+  }
+
+  if (run.job.command.empty()) refuse("no program to run; for example: weir run -n 4 ./app");
+  return run;
+}
+
+}  // namespace weir::cli

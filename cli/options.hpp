@@ -1,0 +1,43 @@
+// What the user asked for, checked and in its final types.
+#pragma once
+
+#include <cstdint>
+#include <filesystem>
+#include <string>
+#include <variant>
+
+#include "cli/launch/job.hpp"
+
+namespace weir::cli {
+
+// The machine, and where the ranks sit on it.
+struct MachineOptions {
+  Rank ranks = 1;
+  std::string platform = "default";
+  std::vector<std::string> assignments;
+  std::string placement = "packed";
+  std::uint64_t seed = 1;
+};
+
+struct RunOptions {
+  MachineOptions machine;
+  std::string engine = "rtl";
+  std::string collectives = "auto";
+  launch::Job job;
+  std::filesystem::path out;  // empty if the results are not kept
+  bool overwrite = false;
+};
+
+// Help or the version was printed, or the command line was refused.
+struct Exit {
+  int status;
+};
+
+using Request = std::variant<Exit, RunOptions>;
+
+inline constexpr int usage_status = 2;
+
+// Under the name mpiexec, the arguments are those of `weir run`.
+Request parse_command_line(std::vector<std::string> arguments);
+
+}  // namespace weir::cli

@@ -1,0 +1,36 @@
+#include "cli/run.hpp"
+
+#include <nlohmann/json.hpp>
+
+#include "cli/progress.hpp"
+
+namespace weir::cli {
+
+Summary simulate(const RunOptions& options, const Machine& machine) {
+  ProgressLine progress;
+  launch::Job job = options.job;
+  job.environment["WEIR_COLLECTIVES"] = options.collectives;
+  job.on_progress = [&](Picoseconds simulated) {
+    if (options.job.on_progress) options.job.on_progress(simulated);
+    progress.show(simulated);
+  };
+  const auto started = std::chrono::steady_clock::now();
+  launch::Outcome outcome = launch::run_job(job, machine.platform, machine.network);
+  const std::chrono::duration<double> wall = std::chrono::steady_clock::now() - started;
+  return {options, machine, std::move(outcome), wall.count()};
+}
+
+void report(const Summary& summary, const ResultsFolder& results) {
+  std::fputs(summary.text().c_str(), stderr);
+  results.keep(summary_file, json_text(summary.json()));
+}
+
+int execute(const RunOptions& options) {
+  const Machine machine(options.machine);
+  const ResultsFolder results(options);
+  const Summary summary = simulate(options, machine);
+  report(summary, results);
+  return summary.outcome.exit_status;
+}
+
+}  // namespace weir::cli

@@ -1,0 +1,19 @@
+// What a run came to, for people and for programs.
+#pragma once
+
+#include "cli/machine.hpp"
+
+namespace weir::cli {
+
+struct Summary {
+  const RunOptions& options;
+  const Machine& machine;
+  launch::Outcome outcome;
+  double wall_seconds;
+
+  // The lines that end every run on stderr.
+  [[nodiscard]] std::string text() const;
+  [[nodiscard]] Json json() const;
+};
+
+}  // namespace weir::cli

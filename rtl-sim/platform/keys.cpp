@@ -1,0 +1,150 @@
+#include "rtl-sim/platform/keys.hpp"
+
+#include <algorithm>
+
+#include "rtl-sim/platform/fields.hpp"
+#include "rtl-sim/platform/quantities.hpp"
+
+namespace weir::platform {
+namespace {
+
+constexpr Picoseconds shortest_cycle{100};
+
+constexpr std::string_view design = "design";
+constexpr std::string_view assumed = "assumed";
+constexpr std::string_view fitted =
+    "fitted, so that MPICH's 8 B allreduce on 128 hosts takes the 6.01 us of Graham et al., COMHPC 2016";
+
+std::string shorter_than_a_cycle(const Platform& platform, const Value& value) {
+  const Picoseconds time = parse_time(std::get<std::string>(value), 0s, Picoseconds::max());
+  if (time >= platform.switches.cycle) return "";
+  return fmt::format("is less than one switch.cycle; give at least {}", format_time(platform.switches.cycle));
+}
+
+template <unsigned hw::Configuration::*Most>
+std::string beyond_configuration(const Platform& platform, const Value& value) {
+  const unsigned most = platform.shape().*Most;
+  if (std::get<std::uint64_t>(value) <= most) return "";
+  return fmt::format("is more than the {} switch has; give 0 to {}", platform.shape().name, most);
+}
+
+std::string missing(const Platform& /*platform*/, const Value& value) {
+  const auto& name = std::get<std::string>(value);
+  return name.empty() || (std::filesystem::exists(name) && !std::filesystem::is_directory(name))
+             ? ""
+             : "is not a file";
+}
+
+constexpr Rule a_cycle{"at least switch.cycle", shorter_than_a_cycle};
+constexpr Rule exists{"", missing};
+template <unsigned hw::Configuration::*Most>
+constexpr Rule within{"within switch.configuration", beyond_configuration<Most>};
+
+unsigned largest(unsigned hw::Configuration::*parameter) {
+  return std::ranges::max(hw::configurations, {}, parameter).*parameter;
+}
+
+Words configuration_names() {
+  Words names;
+  for (const hw::Configuration& configuration : hw::configurations) names.push_back(configuration.name);
+  return names;
+}
+
+std::vector<Key> make_keys() {
+  using Switch = hw::Configuration;
+  return {
+      {"topology.kind", topology_kind(&TopologyKeys::kind, {"fat-tree", "torus", "dragonfly", "graph"}),
+       design, "How the switches are wired"},
+      {"topology.hosts", count(&TopologyKeys::hosts, "hosts", 0, largest(&Switch::hosts)), design,
+       "Hosts that the network is sized for; 0 fits the ranks", within<&Switch::hosts>},
+      {"topology.levels", count(&TopologyKeys::levels, "levels", 0, 3), design,
+       "Fat tree: levels of switches; 0 is the fewest that fit"},
+      {"topology.oversubscription",
+       count(&TopologyKeys::oversubscription, "ratio", 1, largest(&Switch::ports) - 1), design,
+       "Fat tree: hosts of a leaf to each of its uplinks"},
+      {"topology.dimensions", count(&TopologyKeys::dimensions, "dimensions", 1, 3), design,
+       "Torus: its dimensions, when it has no shape"},
+      {"topology.shape", sides(&TopologyKeys::shape), design,
+       "Torus: its sides. Dragonfly: groups x switches a group x hosts a switch. Empty fits the hosts"},
+      {"topology.file", file(&TopologyKeys::file), design, "Graph: the file that lists its links", exists},
+
+      {"link.latency", duration(&LinkKeys::latency, shortest_cycle, 100us), design,
+       "Of every link, each way; rounded up to whole cycles", a_cycle},
+
+      {"switch.configuration", word(&SwitchKeys::configuration, configuration_names()), design,
+       "Which switch is built"},
+      {"switch.cycle", duration(&SwitchKeys::cycle, shortest_cycle, 1us), design,
+       "Clock period. A link carries one flit a cycle, so this sets the link rate"},
+      {"switch.groups", count(&SwitchKeys::groups, "entries", 0, largest(&Switch::groups)), design,
+       "Entries of a switch's group table that may be used; 0 is all", within<&Switch::groups>},
+      {"switch.windows", count(&SwitchKeys::windows, "windows", 0, largest(&Switch::windows)), design,
+       "Stream windows of a port that may be used; 0 is all", within<&Switch::windows>},
+      {"switch.model", file(&SwitchKeys::model), design,
+       "A Verilated switch to load in place of the configuration's own", exists},
+
+      {"nic.latency", duration(&NicKeys::latency, shortest_cycle, 1ms), fitted,
+       "Between host and link, each way", a_cycle},
+      {"nic.gap", duration(&NicKeys::gap, 0s, 1ms), assumed, "Between the starts of two messages"},
+
+      {"host.overhead", duration(&HostKeys::overhead, 0s, 1ms), assumed,
+       "To post a message or a collective, and again to take its event"},
+      {"host.poll", duration(&HostKeys::poll, 1ns, 1ms), assumed, "A poll that finds nothing"},
+      {"host.clock_read", duration(&HostKeys::clock_read, 1ns, 1ms), assumed, "A read of any clock"},
+      {"host.copy_bandwidth", bandwidth(&HostKeys::copy_bandwidth, 1e6, 1e14), assumed,
+       "Of copies inside MPI"},
+      {"host.reduce_bandwidth", bandwidth(&HostKeys::reduce_bandwidth, 1e6, 1e14), assumed,
+       "Of reductions on a host"},
+      {"host.compute_scale", factor(&HostKeys::compute_scale, 0, 1000), design,
+       "Simulated time for each unit of CPU time outside MPI"},
+      {"host.compute_floor", duration(&HostKeys::compute_floor, 0s, 1s), design,
+       "Shorter bursts of compute cannot be measured and count as zero"},
+
+      {"manager.latency", duration(&ManagerKeys::latency, shortest_cycle, 1s), assumed,
+       "Of the management network, each way", a_cycle},
+      {"manager.write_time", duration(&ManagerKeys::write_time, shortest_cycle, 1ms), assumed,
+       "To write one register of a switch", a_cycle},
+      {"manager.idle_time", duration(&ManagerKeys::idle_time, 0s, 1h), design,
+       "Without a collective, after which a group may be taken over"},
+      {"manager.retry_calls", count(&ManagerKeys::retry_calls, "calls", 1, 1'000'000'000), design,
+       "That a refused group makes on the hosts before it asks again"},
+
+      {"run.stuck_polls", long_count(&RunKeys::stuck_polls, "polls", 1, 1'000'000'000'000), design,
+       "Empty polls of all ranks together, with nothing in flight, that end a run as stuck"},
+      {"run.pass_over_after", duration(&RunKeys::pass_over_after, 1ms, 1h), design,
+       "Wall-clock time after which a rank that is blocked outside Weir is passed over"},
+  };
+}
+
+}  // namespace
+
+std::string Key::text(const Platform& platform) const {
+  return std::visit([](const auto& value) { return fmt::format("{}", value); }, field.get(platform));
+}
+
+std::string Key::valid() const {
+  return rule.text.empty() ? field.valid : fmt::format("{}, {}", field.valid, rule.text);
+}
+
+const std::vector<Key>& keys() {
+  static const std::vector<Key> table = make_keys();
+  return table;
+}
+
+const Key& find_key(std::string_view name) {
+  const std::string typed = lower_case(trimmed(name));
+  const auto found = std::ranges::find(keys(), typed, &Key::name);
+  if (found != keys().end()) return *found;
+  if (typed == "link.packet_error_rate" || typed == "congestion.scheme") refuse("{} is not built yet", typed);
+
+  Words all;
+  for (const Key& key : keys()) all.push_back(key.name);
+  const std::string_view meant = nearest(typed, all);
+  const std::string_view like = meant.empty() ? typed : meant;
+  const std::string section = fmt::format("{}.", like.substr(0, like.find('.')));
+  Words neighbours = all;
+  std::erase_if(neighbours, [&](std::string_view key) { return !key.starts_with(section); });
+  refuse("unknown key '{}'{}; valid keys include {}. `weir info` explains them all", name,
+         suggestion(typed, all), listed(neighbours.empty() ? all : neighbours));
+}
+
+}  // namespace weir::platform
