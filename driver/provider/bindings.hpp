@@ -1,0 +1,16 @@
+// What an endpoint has been bound to. Once it is enabled, there are addresses.
+#pragma once
+
+#include "driver/provider/address_vector.hpp"
+#include "driver/provider/completion.hpp"
+
+namespace weir::provider {
+
+struct Bindings {
+  std::optional<Use<AddressVector>> vector;
+  Direction transmit, receive;
+
+  [[nodiscard]] const AddressVector& addresses() const { return **vector; }
+};
+
+}  // namespace weir::provider

@@ -1,0 +1,33 @@
+// An endpoint's groups, and the collectives that it starts in them.
+#pragma once
+
+#include <map>
+
+#include "driver/provider/bindings.hpp"
+#include "driver/provider/group.hpp"
+#include "driver/provider/layout.hpp"
+#include "driver/provider/port.hpp"
+
+namespace weir::provider {
+
+class Collectives final : Watcher {
+ public:
+  Collectives(Port& port, const Bindings& bindings) : port_(port), bindings_(bindings) {}
+
+  // Gives the group's address.
+  fi_addr_t join(const std::vector<Rank>& members, std::uint64_t key);
+  void leave(fi_addr_t address);
+  void leave_all();
+
+  ssize_t start(const Call& call);
+
+ private:
+  void post(abi::Collective command, Transfer&& transfer);
+  void finished(std::uint64_t address, const abi::Done& done) override;
+
+  Port& port_;
+  const Bindings& bindings_;
+  std::map<fi_addr_t, Group> groups_;
+};
+
+}  // namespace weir::provider

@@ -1,0 +1,44 @@
+// The end of an operation, and the queue in which it waits to be read.
+#pragma once
+
+#include <rdma/fi_eq.h>
+
+#include <boost/circular_buffer.hpp>
+
+namespace weir::provider {
+
+struct Completion {
+  fi_cq_tagged_entry entry{};  // every other format is a prefix of this one
+  fi_addr_t source = FI_ADDR_NOTAVAIL;
+  int error = 0;
+  std::size_t overflow = 0;  // bytes that truncation dropped
+};
+
+// It grows, so it cannot be overrun.
+class Completions {
+ public:
+  void push(const Completion& completion) {
+    if (ring_.full()) ring_.set_capacity(2 * ring_.capacity());
+    ring_.push_back(completion);
+  }
+
+  [[nodiscard]] bool empty() const { return ring_.empty(); }
+  [[nodiscard]] const Completion& front() const { return ring_.front(); }
+  void pop() { ring_.pop_front(); }
+
+ private:
+  boost::circular_buffer<Completion> ring_{64};
+};
+
+// The transmit or the receive side of an endpoint.
+struct Direction {
+  Completions* queue = nullptr;
+  bool selective = false;
+  std::uint64_t default_flags = 0;  // for the calls that take none
+
+  void report(const Completion& completion, std::uint64_t flags) const {
+    if (!selective || (flags & FI_COMPLETION) != 0 || completion.error != 0) queue->push(completion);
+  }
+};
+
+}  // namespace weir::provider
