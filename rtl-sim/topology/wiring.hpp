@@ -1,0 +1,43 @@
+// What the builders of all topologies share.
+#pragma once
+
+#include <fmt/core.h>
+
+#include <cstdint>
+#include <stdexcept>
+#include <string>
+#include <utility>
+
+#include "driver/manager/distances.hpp"
+#include "driver/manager/network.hpp"
+#include "hw/configuration.hpp"
+
+namespace weir::sim {
+
+template <typename... Arguments>
+[[noreturn]] void reject(fmt::format_string<Arguments...> message, Arguments&&... arguments) {
+  throw std::invalid_argument(fmt::format(message, std::forward<Arguments>(arguments)...));
+}
+
+constexpr unsigned divide_up(unsigned dividend, unsigned divisor) {
+  return dividend / divisor + (dividend % divisor != 0 ? 1 : 0);
+}
+
+// The last virtual channel is kept for control traffic.
+constexpr unsigned data_vcs(const hw::Configuration& shape) { return shape.vcs - 1; }
+
+// "1 switch", "2 switches".
+std::string count_of(std::size_t count, const std::string& noun);
+
+manager::SwitchId add_switch(manager::Network& network, std::string name, const hw::Configuration& shape);
+
+// Hosts are numbered in the order in which they are added.
+void add_host(manager::Network& network, manager::SwitchPort at);
+
+void add_link(manager::Network& network, manager::SwitchPort one, manager::SwitchPort other);
+
+constexpr manager::SwitchPort port_of(manager::SwitchId id, unsigned port) {
+  return {id, static_cast<manager::Port>(port)};
+}
+
+}  // namespace weir::sim
