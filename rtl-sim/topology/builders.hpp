@@ -8,5 +8,11 @@
 namespace weir::sim {
 
 manager::Network build_fat_tree(const TopologyKeys& keys, const hw::Configuration& shape, unsigned hosts);
+manager::Network build_torus(const TopologyKeys& keys, const hw::Configuration& shape, unsigned hosts);
+manager::Network build_dragonfly(const TopologyKeys& keys, const hw::Configuration& shape, unsigned hosts);
+manager::Network build_graph(const TopologyKeys& keys, const hw::Configuration& shape, unsigned hosts);
+
+// Calls the builder of keys.kind for `ranks` or keys.hosts, and checks its routes. It places no ranks.
+manager::Network build_topology(const TopologyKeys& keys, const hw::Configuration& shape, Rank ranks);
 
 }  // namespace weir::sim

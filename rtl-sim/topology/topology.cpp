@@ -1,20 +1,87 @@
 #include "rtl-sim/topology/topology.hpp"
 
-#include <numeric>
+#include <algorithm>
 
 #include "rtl-sim/topology/builders.hpp"
+#include "rtl-sim/topology/channel_graph.hpp"
+#include "rtl-sim/topology/placement.hpp"
 #include "rtl-sim/topology/wiring.hpp"
 
 namespace weir::sim {
+namespace {
 
-manager::Network build_network(const Platform& platform, Rank ranks, const std::string& placement,
-                               std::uint64_t /*seed*/) {
-  if (platform.topology.kind != TopologyKind::fat_tree) reject("only fat trees are built so far");
-  if (placement != "packed") reject("only packed placement is built so far");
-  manager::Network network =
-      build_fat_tree(platform.topology, platform.shape(), std::max(ranks, platform.topology.hosts));
-  network.placement.resize(ranks);
-  std::iota(network.placement.begin(), network.placement.end(), 0);
+using manager::Network;
+
+// A key of another kind of topology would be ignored, and the run taken for something that it is not.
+void check_keys_apply(const TopologyKeys& keys) {
+  const TopologyKeys defaults;
+  const auto is = [&](TopologyKind kind) { return keys.kind == kind; };
+  const auto check = [](bool is_set, bool applies, const char* key, const char* kinds) {
+    if (is_set && !applies) reject("topology.{} applies only to topology.kind={}", key, kinds);
+  };
+  check(keys.levels != defaults.levels, is(TopologyKind::fat_tree), "levels", "fat-tree");
+  check(keys.oversubscription != defaults.oversubscription, is(TopologyKind::fat_tree), "oversubscription",
+        "fat-tree");
+  check(keys.dimensions != defaults.dimensions, is(TopologyKind::torus), "dimensions", "torus");
+  check(!keys.shape.empty(), is(TopologyKind::torus) || is(TopologyKind::dragonfly), "shape",
+        "torus or dragonfly");
+  check(!keys.file.empty(), is(TopologyKind::graph), "file", "graph");
+}
+
+unsigned hosts_needed(const TopologyKeys& keys, const hw::Configuration& shape, Rank ranks) {
+  if (ranks == 0) reject("a network needs at least one rank");
+  if (keys.hosts != 0 && keys.hosts < ranks) {
+    reject("topology.hosts={} is too few for {} ranks; raise it, or set it to 0 to fit them", keys.hosts,
+           ranks);
+  }
+  const unsigned hosts = std::max(keys.hosts, ranks);
+  if (hosts > shape.hosts) {
+    reject("the route table of switch.configuration={} holds {} hosts, too few for {}{}", shape.name,
+           shape.hosts, keys.hosts != 0 ? "topology.hosts=" : "-n ", hosts);
+  }
+  return hosts;
+}
+
+Network build_kind(const TopologyKeys& keys, const hw::Configuration& shape, unsigned hosts) {
+  switch (keys.kind) {
+    case TopologyKind::fat_tree:
+      return build_fat_tree(keys, shape, hosts);
+    case TopologyKind::torus:
+      return build_torus(keys, shape, hosts);
+    case TopologyKind::dragonfly:
+      return build_dragonfly(keys, shape, hosts);
+    case TopologyKind::graph:
+      return build_graph(keys, shape, hosts);
+  }
+  reject("topology.kind is none of fat-tree, torus, dragonfly and graph");
+}
+
+// Virtual channels divide an input's buffer, so routes that are safe on one get only one.
+void check_and_trim_channels(Network& network, const hw::Configuration& shape) {
+  ChannelGraph channels(network);
+  if (const auto cycle = channels.find_cycle()) reject("the routes can deadlock along {}", *cycle);
+  channels.merge_vcs();
+  if (!channels.find_cycle()) set_turns(network, 1, [](auto&&...) { return 0; });
+  if (network.vcs > data_vcs(shape)) {
+    reject("this topology.kind needs {} virtual channels for data, but switch.configuration={} has {}",
+           network.vcs, shape.name, data_vcs(shape));
+  }
+}
+
+}  // namespace
+
+Network build_topology(const TopologyKeys& keys, const hw::Configuration& shape, Rank ranks) {
+  check_keys_apply(keys);
+  Network network = build_kind(keys, shape, hosts_needed(keys, shape, ranks));
+  check_and_trim_channels(network, shape);
+  network.description += fmt::format(", {}", count_of(network.switches.size(), "switch"));
+  return network;
+}
+
+Network build_network(const Platform& platform, Rank ranks, const std::string& placement,
+                      std::uint64_t seed) {
+  Network network = build_topology(platform.topology, platform.shape(), ranks);
+  network.placement = place_ranks(placement, ranks, network.hosts.size(), seed);
   return network;
 }
 

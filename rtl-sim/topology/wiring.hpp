@@ -4,9 +4,11 @@
 #include <fmt/core.h>
 
 #include <cstdint>
+#include <functional>
 #include <stdexcept>
 #include <string>
 #include <utility>
+#include <vector>
 
 #include "driver/manager/distances.hpp"
 #include "driver/manager/network.hpp"
@@ -35,6 +37,16 @@ manager::SwitchId add_switch(manager::Network& network, std::string name, const 
 void add_host(manager::Network& network, manager::SwitchPort at);
 
 void add_link(manager::Network& network, manager::SwitchPort one, manager::SwitchPort other);
+
+// The channel on which a packet leaves a switch for another, having come from a third on `input` and `vc`.
+using TurnRule = std::function<unsigned(manager::SwitchPort input, unsigned vc, manager::Port output)>;
+
+// Sets the network's turns and its count of channels. Packets leave their first and last switch on channel 0.
+void set_turns(manager::Network& network, unsigned vcs, const TurnRule& rule);
+
+// The hosts that topology.shape describes, each of its numbers being a factor. Rejects a shape that has fewer
+// than `hosts`, or more than the route table holds.
+unsigned hosts_of_shape(const std::vector<unsigned>& sides, const hw::Configuration& shape, unsigned hosts);
 
 constexpr manager::SwitchPort port_of(manager::SwitchId id, unsigned port) {
   return {id, static_cast<manager::Port>(port)};
