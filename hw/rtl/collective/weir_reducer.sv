@@ -1,0 +1,67 @@
+// A port's node in reduction trees: two operand multiplexers and an ALU. Latency: LevelCycles.
+// An operand without a payload counts as zero, which is what collectives that only move data need.
+module weir_reducer
+  import weir_pkg::*;
+  import weir_switch_pkg::*;
+#(
+    parameter int unsigned Port = 1
+) (
+    input logic clk_i,
+    input logic rst_ni,
+
+    // The plan holds from the next cycle until the next start.
+    input logic  start_i,
+    input plan_t plan_i,
+
+    input tag_t  tap_tags_i [Taps],
+    input flit_t tap_flits_i[Taps],
+
+    output tag_t  tag_o,
+    output flit_t flit_o
+);
+  logic used_q;
+  logic [$clog2(Taps)-1:0] left_tap_q, right_tap_q;
+  flit_t left_q, right_q;
+  tag_t tags_q[LevelCycles];
+  logic [LevelCycles-1:0] valid_q;
+
+  // An old plan may point at taps that now serve another job, which does not list this port.
+  tag_t left_tag, right_tag;
+  logic has_left, has_right;
+  assign left_tag  = tap_tags_i[left_tap_q];
+  assign right_tag = tap_tags_i[right_tap_q];
+  assign has_left  = used_q && left_tag.sources[Port];
+  assign has_right = used_q && right_tag.sources[Port];
+
+  always_ff @(posedge clk_i) begin
+    if (start_i) {used_q, left_tap_q, right_tap_q} <= {plan_i.uses_alu, plan_i.left, plan_i.right};
+    if (has_left || has_right) begin
+      left_q  <= has_left ? tap_flits_i[left_tap_q] : '0;
+      right_q <= has_right ? tap_flits_i[right_tap_q] : '0;
+    end
+    if (has_left || has_right || valid_q != '0) begin
+      valid_q   <= {valid_q[LevelCycles-2:0], has_left || has_right};
+      tags_q[0] <= has_left ? left_tag : right_tag;
+      for (int i = 1; i < LevelCycles; i++) tags_q[i] <= tags_q[i-1];
+    end
+    if (!rst_ni) {used_q, valid_q} <= '0;
+  end
+
+  assign tag_o = valid_q[LevelCycles-1] ? tags_q[LevelCycles-1] : '0;
+
+  weir_alu u_alu (
+      .clk_i,
+      .rst_ni,
+      .valid_i(valid_q[0]),
+      .op_i(tags_q[0].op),
+      .type_i(tags_q[0].element_type),
+      .left_i(left_q),
+      .right_i(right_q),
+      .result_o(flit_o)
+  );
+
+`ifndef SYNTHESIS
+  OperandsBelongTogether :
+  assert property (@(posedge clk_i) disable iff (!rst_ni) has_left && has_right |-> left_tag == right_tag);
+`endif
+endmodule

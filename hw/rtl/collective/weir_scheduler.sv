@@ -1,0 +1,101 @@
+// Starts one job a cycle, when its source ports (with their ALUs) and its target ports are all free.
+//
+// A job waits in the lane of its lowest source, so groups on other ports never wait behind it. A lane holds its
+// ports until its last flit has left the ALUs; a job on exactly the same ports may follow without that wait.
+// One waiting lane, in turn, keeps others from taking the ports that it needs, so wide jobs do not starve.
+module weir_scheduler
+  import weir_pkg::*;
+  import weir_switch_pkg::*;
+(
+    input logic clk_i,
+    input logic rst_ni,
+
+    input logic job_valid_i,
+    input job_t job_i,
+
+    input ports_t has_room_i,  // in the targets' queues
+
+    output logic job_valid_o,
+    output job_t job_o,
+    output logic busy_o
+);
+  typedef logic [$clog2(PacketFlits+Levels*LevelCycles+1)-1:0] cycles_t;
+
+  typedef struct packed {
+    ports_t sources;
+    ports_t targets;
+  } claim_t;
+
+  job_t heads[Ports];
+  claim_t held_q[Ports];
+  ports_t lane, waiting, ready, starting, reading, holding, favoured_q;
+
+  assign lane   = job_valid_i ? job_i.sources & -job_i.sources : '0;
+  assign busy_o = waiting != '0 || holding != '0 || job_valid_o;
+
+  function automatic claim_t claim_of(port_t index);
+    return '{sources: heads[index].sources, targets: heads[index].targets};
+  endfunction
+
+  always_comb begin
+    automatic claim_t taken = '0;
+    automatic claim_t claim = '0;
+    automatic claim_t reserved = '0;
+    ready = '0;
+    if (waiting != '0) begin
+      for (int l = 0; l < Ports; l++) if (holding[l]) taken |= held_q[l];
+      if ((waiting & favoured_q) != '0) reserved = claim_of(index_of(favoured_q));
+      for (int l = 0; l < Ports; l++) begin
+        if (waiting[l]) begin
+          claim = claim_of(port_t'(l));
+          ready[l] = (holding[l] ? !reading[l] && claim == held_q[l] : (claim & taken) == '0) &&
+              (claim.targets & ~has_room_i) == '0 && (favoured_q[l] || (claim & reserved) == '0);
+        end
+      end
+    end
+  end
+
+  assign starting = pick(ready, favoured_q);
+
+  always_ff @(posedge clk_i) begin
+    job_valid_o <= starting != '0;
+    if (starting != '0) job_o <= heads[index_of(starting)];
+    if (waiting != '0 && (waiting & favoured_q & ~starting) == '0) favoured_q <= pick(waiting, above(favoured_q));
+    if (!rst_ni) {job_valid_o, favoured_q} <= '0;
+  end
+
+  for (genvar l = 0; l < Ports; l++) begin : g_lane
+    flits_t  read_q;
+    cycles_t hold_q;
+
+    assign reading[l] = read_q > 1;
+    assign holding[l] = hold_q != '0;
+
+    // Each waiting job fills a slot of this port, so the queue cannot overflow.
+    weir_fifo #(
+        .data_t(job_t),
+        .Depth (Slots)
+    ) u_jobs (
+        .clk_i,
+        .rst_ni,
+        .push_i (lane[l]),
+        .data_i (job_i),
+        .valid_o(waiting[l]),
+        .data_o (heads[l]),
+        .pop_i  (starting[l])
+    );
+
+    always_ff @(posedge clk_i) begin
+      if (holding[l]) begin
+        hold_q <= hold_q - 1'b1;
+        if (reading[l]) read_q <= read_q - 1'b1;
+      end
+      if (starting[l] && heads[l].segment.flits != '0) begin
+        held_q[l] <= claim_of(port_t'(l));
+        read_q <= heads[l].segment.flits;
+        hold_q <= cycles_t'(heads[l].segment.flits) + cycles_t'(heads[l].levels) * cycles_t'(LevelCycles);
+      end
+      if (!rst_ni) {read_q, hold_q} <= '0;
+    end
+  end
+endmodule

@@ -1,0 +1,150 @@
+// One output: grants whole packets, in turn, to the router's inputs and to the port's own queue of segments.
+// A packet's header is on the link three cycles after its grant.
+module weir_output
+  import weir_pkg::*;
+  import weir_switch_pkg::*;
+(
+    input logic clk_i,
+    input logic rst_ni,
+
+    input write_t write_i,
+    input logic   write_here_i,
+
+    input logic    credit_valid_i,
+    input credit_t credit_i,
+
+    output logic [Vcs-1:0] open_o,  // free, and the far buffer has room for any packet
+    input ports_t requests_i,
+    input ports_t bare_i,
+    output ports_t grant_o,
+    input departure_t departures_i[Ports],
+    input flit_t flits_i[Ports],
+
+    input  logic     segment_ready_i,
+    input  segment_t segment_i,
+    output logic     segment_grant_o,
+    input  flit_t    segment_flit_i,   // its payload, from three cycles after the grant
+
+    output logic  tx_valid_o,
+    output flit_t tx_flit_o,
+    output logic  busy_o
+);
+  typedef logic [$clog2(BufferFlits+1)-1:0] credits_t;
+
+  // Where the flit now in the crossbar comes from.
+  typedef enum logic [2:0] {
+    FromNowhere,
+    FromInputHead,
+    FromInputBody,
+    FromSegmentHead,
+    FromSegmentBody
+  } from_e;
+
+  // The count lags a grant by a cycle, in which one bare header may have gone.
+  localparam credits_t Enough = credits_t'(PacketFlits + 2);
+
+  credits_t credits_q[Vcs];
+  logic [Vcs-1:0] has_room_q;
+
+  ports_t grant_q, first_q;
+  logic segment_grant_q, free_q;
+  flits_t remaining_q;
+  segment_t granted_segment_q, sent_segment_q;
+  from_e from_q;
+  port_t input_q;
+  vc_t vc_q;
+
+  assign open_o = free_q ? has_room_q : '0;
+  assign busy_o = grant_q != '0 || segment_grant_q || from_q != FromNowhere || tx_valid_o;
+
+  // The segment queue has its turn after the last input and before the first.
+  always_comb begin
+    grant_o = '0;
+    segment_grant_o = segment_ready_i && free_q && (requests_i == '0 || (first_q != '1 && (requests_i & first_q) == '0));
+    if (requests_i != '0 && !segment_grant_o) grant_o = pick(requests_i, first_q);
+  end
+
+  always_ff @(posedge clk_i) begin
+    automatic departure_t departure = '0;
+    grant_q <= grant_o;
+    segment_grant_q <= segment_grant_o;
+
+    if (grant_q != '0) begin
+      departure = departures_i[index_of(grant_q)];
+      input_q <= index_of(grant_q);
+      vc_q <= departure.vc;
+      from_q <= FromInputHead;
+      remaining_q <= departure.flits;
+      if (departure.flits == 1) free_q <= 1'b1;
+    end else if (segment_grant_q) begin
+      sent_segment_q <= granted_segment_q;
+      from_q <= FromSegmentHead;
+      remaining_q <= granted_segment_q.flits;
+      if (granted_segment_q.flits == 1) free_q <= 1'b1;
+    end else if (remaining_q != '0) begin
+      from_q <= from_q inside {FromInputHead, FromInputBody} ? FromInputBody : FromSegmentBody;
+      remaining_q <= remaining_q - 1'b1;
+      if (remaining_q == 2) free_q <= 1'b1;
+    end else begin
+      from_q <= FromNowhere;
+    end
+
+    if (grant_o != '0) begin
+      first_q <= above(grant_o);
+      free_q  <= (grant_o & bare_i) != '0;
+    end else if (segment_grant_o) begin
+      first_q <= '1;
+      free_q <= segment_i.flits == '0;
+      granted_segment_q <= segment_i;
+    end
+
+    if (grant_q != '0 || credit_valid_i || write_here_i) begin
+      automatic credits_row_t row = write_i.row[$bits(credits_row_t)-1:0];
+      for (int vc = 0; vc < Vcs; vc++) begin
+        automatic credits_t credits = credits_q[vc];
+        if (credit_valid_i && credit_i.vc == vc_t'(vc)) credits += credits_t'(credit_i.flits) + 1'b1;
+        if (write_here_i && write_i.target == TableCredits && row.vc == vc_t'(vc)) credits = row.flits;
+        if (grant_q != '0 && departure.vc == vc_t'(vc)) credits -= credits_t'(departure.flits) + 1'b1;
+        credits_q[vc]  <= credits;
+        has_room_q[vc] <= credits >= Enough;
+      end
+    end
+
+    if (!rst_ni) begin
+      {grant_q, segment_grant_q, first_q, remaining_q, has_room_q} <= '0;
+      for (int vc = 0; vc < Vcs; vc++) credits_q[vc] <= '0;
+      free_q <= 1'b1;
+      from_q <= FromNowhere;
+    end
+  end
+
+  always_ff @(posedge clk_i) begin
+    tx_valid_o <= from_q != FromNowhere && rst_ni;
+    if (from_q inside {FromInputHead, FromInputBody}) begin
+      automatic link_header_t header = flits_i[input_q][$bits(link_header_t)-1:0];
+      if (from_q == FromInputHead) header.vc = vc_q;
+      tx_flit_o <= flits_i[input_q];
+      tx_flit_o[$bits(link_header_t)-1:0] <= header;
+    end else if (from_q == FromSegmentHead) begin
+      automatic segment_head_t head = '0;
+      head.link.kind = PacketSegment;
+      head.link.flits = sent_segment_q.flits;
+      head.segment = sent_segment_q.header;
+      tx_flit_o <= flit_t'(head);
+    end else if (from_q == FromSegmentBody) begin
+      tx_flit_o <= segment_flit_i;
+    end
+  end
+
+`ifndef SYNTHESIS
+  credits_t granted_credits;
+  assign granted_credits = credits_q[departures_i[index_of(grant_q)].vc];
+
+  AskedOnlyWhenFree :
+  assert property (@(posedge clk_i) disable iff (!rst_ni) requests_i != '0 |-> free_q);
+  PacketsNeverOverlap :
+  assert property (@(posedge clk_i) disable iff (!rst_ni) grant_q != '0 || segment_grant_q |-> remaining_q == '0);
+  NeverOverdrawn :
+  assert property (@(posedge clk_i) disable iff (!rst_ni) grant_q != '0 |-> granted_credits > credits_t'(PacketFlits));
+`endif
+endmodule

@@ -1,0 +1,94 @@
+// The crossbar: each free input asks for one output, and each output grants one of those that ask.
+// An unloaded packet's header leaves four cycles after the receiver shows it.
+module weir_router
+  import weir_pkg::*;
+  import weir_switch_pkg::*;
+(
+    input logic   clk_i,
+    input logic   rst_ni,
+    input write_t write_i,
+
+    input  rx_e     rx_kind_i     [Ports],
+    input  flit_t   rx_flit_i     [Ports],
+    output ports_t  credit_valid_o,
+    output credit_t credit_o      [Ports],
+
+    input  ports_t   segment_ready_i,
+    input  segment_t segment_i      [Ports],
+    output ports_t   segment_grant_o,
+    input  flit_t    segment_flit_i [Ports],
+
+    output ports_t  tx_valid_o,
+    output flit_t   tx_flit_o     [Ports],
+    input  ports_t  credit_valid_i,
+    input  credit_t credit_i      [Ports],
+
+    output logic busy_o
+);
+  ports_t [Vcs-1:0] open;
+  ports_t by_input[Ports], by_output[Ports], grants[Ports];
+  ports_t bare, winners, input_busy, output_busy;
+  departure_t departures[Ports];
+  flit_t flits[Ports];
+
+  assign busy_o = (input_busy | output_busy) != '0;
+
+  always_comb begin
+    for (int o = 0; o < Ports; o++) by_output[o] = '0;
+    for (int i = 0; i < Ports; i++) begin
+      if (by_input[i] != '0) for (int o = 0; o < Ports; o++) by_output[o][i] = by_input[i][o];
+    end
+  end
+
+  always_comb begin
+    winners = '0;
+    for (int o = 0; o < Ports; o++) winners |= grants[o];
+  end
+
+  for (genvar p = 0; p < Ports; p++) begin : g_port
+    logic [Vcs-1:0] port_open;
+    for (genvar vc = 0; vc < Vcs; vc++) begin : g_vc
+      assign open[vc][p] = port_open[vc];
+    end
+
+    weir_router_input u_input (
+        .clk_i,
+        .rst_ni,
+        .write_i,
+        .write_here_i(write_i.valid && write_i.ports[p]),
+        .rx_kind_i(rx_kind_i[p]),
+        .rx_flit_i(rx_flit_i[p]),
+        .open_i(open),
+        .request_o(by_input[p]),
+        .bare_o(bare[p]),
+        .won_i(winners[p]),
+        .departure_o(departures[p]),
+        .flit_o(flits[p]),
+        .credit_valid_o(credit_valid_o[p]),
+        .credit_o(credit_o[p]),
+        .busy_o(input_busy[p])
+    );
+
+    weir_output u_output (
+        .clk_i,
+        .rst_ni,
+        .write_i,
+        .write_here_i(write_i.valid && write_i.ports[p]),
+        .credit_valid_i(credit_valid_i[p]),
+        .credit_i(credit_i[p]),
+        .open_o(port_open),
+        .requests_i(by_output[p]),
+        .bare_i(bare),
+        .grant_o(grants[p]),
+        .departures_i(departures),
+        .flits_i(flits),
+        .segment_ready_i(segment_ready_i[p]),
+        .segment_i(segment_i[p]),
+        .segment_grant_o(segment_grant_o[p]),
+        .segment_flit_i(segment_flit_i[p]),
+        .tx_valid_o(tx_valid_o[p]),
+        .tx_flit_o(tx_flit_o[p]),
+        .busy_o(output_busy[p])
+    );
+  end
+endmodule

@@ -1,0 +1,146 @@
+// One input of the router: route tables, a queue for each output and virtual channel, and the choice among them.
+//
+// A packet is queued in the cycle that shows its header. From the next cycle it may ask for its output; in the
+// cycle after it wins, it leaves its queue and its credit goes back; one cycle later its header is on flit_o.
+module weir_router_input
+  import weir_pkg::*;
+  import weir_switch_pkg::*;
+(
+    input logic clk_i,
+    input logic rst_ni,
+
+    input write_t write_i,
+    input logic   write_here_i,
+
+    input rx_e   rx_kind_i,
+    input flit_t rx_flit_i,
+
+    input  ports_t [Vcs-1:0] open_i,     // outputs that are free and have credit on each channel
+    output ports_t           request_o,  // one-hot
+    output logic             bare_o,     // the packet is a header alone
+    input  logic             won_i,
+
+    output departure_t departure_o,
+    output flit_t      flit_o,
+
+    output logic    credit_valid_o,
+    output credit_t credit_o,
+    output logic    busy_o
+);
+  typedef logic [$clog2(BufferFlits)-1:0] cell_t;
+
+  typedef struct packed {
+    vc_t   vc;
+    port_t port;
+  } queue_t;
+
+  typedef struct packed {
+    cell_t  first_cell;
+    flits_t flits;
+    vc_t    arrived_on;
+  } packet_t;
+
+  port_t routes[Hosts];
+  vc_t turns[2**$bits(queue_t)];
+
+  always_ff @(posedge clk_i) begin
+    if (write_here_i) begin
+      automatic route_row_t route = write_i.row[$bits(route_row_t)-1:0];
+      automatic turn_row_t  turn = write_i.row[$bits(turn_row_t)-1:0];
+      if (write_i.target == TableRoute) routes[route.host] <= route.port;
+      if (write_i.target == TableTurn) turns[{turn.vc, turn.port}] <= turn.next_vc;
+    end
+  end
+
+  // Each queue is a list of packets, linked through their first cells.
+  packet_t heads[2**$bits(queue_t)];
+  cell_t tails[2**$bits(queue_t)];
+  packet_t next_packet[BufferFlits];
+  ports_t [Vcs-1:0] waiting_q, bare_q;
+
+  logic leaving_q, leaving_bare_q;
+  ports_t won_q, first_q;
+  vc_t request_vc, leaving_vc_q;
+  queue_t leaving_queue;
+  packet_t leaving;
+  cell_t write_cell;
+  flits_t remaining;
+
+  assign leaving_queue = '{vc: leaving_vc_q, port: index_of(won_q)};
+  assign leaving = heads[leaving_queue];
+  assign departure_o = '{flits: leaving.flits, vc: leaving_vc_q};
+  assign busy_o = waiting_q != '0 || remaining != '0 || credit_valid_o;
+
+  weir_flit_buffer u_buffer (
+      .clk_i,
+      .rst_ni,
+      .write_i(rx_kind_i inside {RxMessageHead, RxMessageBody}),
+      .flit_i(rx_flit_i),
+      .write_cell_o(write_cell),
+      .start_i(leaving_q),
+      .first_cell_i(leaving.first_cell),
+      .flits_i(leaving.flits),
+      .flit_o,
+      .remaining_o(remaining)
+  );
+
+  // Round robin over outputs, then the highest channel. A queue that is giving up its head cannot ask.
+  always_comb begin
+    automatic ports_t candidates = '0;
+    request_o = '0;
+    request_vc = '0;
+    bare_o = 1'b0;
+    if (waiting_q != '0 && (leaving_q ? leaving_bare_q : remaining <= 1)) begin
+      for (int vc = 0; vc < Vcs; vc++) candidates |= waiting_q[vc] & open_i[vc];
+      request_o = pick(leaving_q ? candidates & ~won_q : candidates, first_q);
+      for (int vc = 0; vc < Vcs; vc++) begin
+        if ((waiting_q[vc] & open_i[vc] & request_o) != '0) begin
+          request_vc = vc_t'(vc);
+          bare_o = (bare_q[vc] & request_o) != '0;
+        end
+      end
+    end
+  end
+
+  always_ff @(posedge clk_i) begin
+    automatic logic emptied = 1'b0;
+    leaving_q <= won_i;
+    credit_valid_o <= leaving_q;
+    if (won_i) begin
+      won_q <= request_o;
+      first_q <= above(request_o);
+      leaving_vc_q <= request_vc;
+      leaving_bare_q <= bare_o;
+    end
+    if (leaving_q) begin
+      automatic packet_t next = next_packet[leaving.first_cell];
+      emptied = leaving.first_cell == tails[leaving_queue];
+      credit_o <= '{vc: leaving.arrived_on, flits: leaving.flits};
+      heads[leaving_queue] <= next;
+      bare_q[leaving_queue.vc][leaving_queue.port] <= next.flits == '0;
+      if (emptied) waiting_q[leaving_queue.vc][leaving_queue.port] <= 1'b0;
+    end
+    if (rx_kind_i == RxMessageHead) begin
+      automatic link_header_t header = rx_flit_i[$bits(link_header_t)-1:0];
+      automatic port_t port = routes[header.destination];
+      automatic queue_t queue = '{vc: turns[{header.vc, port}], port: port};
+      automatic packet_t packet = '{first_cell: write_cell, flits: header.flits, arrived_on: header.vc};
+      tails[queue] <= write_cell;
+      waiting_q[queue.vc][queue.port] <= 1'b1;
+      if (waiting_q[queue.vc][queue.port] && !(emptied && queue == leaving_queue)) begin
+        next_packet[tails[queue]] <= packet;
+      end else begin
+        heads[queue] <= packet;
+        bare_q[queue.vc][queue.port] <= header.flits == '0;
+      end
+    end
+    if (!rst_ni) {waiting_q, leaving_q, credit_valid_o, first_q} <= '0;
+  end
+
+`ifndef SYNTHESIS
+  WinsOnlyWhenAsking :
+  assert property (@(posedge clk_i) disable iff (!rst_ni) won_i |-> $onehot(request_o));
+  BareMeansNoPayload :
+  assert property (@(posedge clk_i) disable iff (!rst_ni) leaving_q |-> leaving_bare_q == (leaving.flits == '0));
+`endif
+endmodule

@@ -1,0 +1,93 @@
+// Types and helpers that the switch's blocks share. What software also sees is in weir_pkg.
+package weir_switch_pkg;
+  import weir_pkg::*;
+
+  typedef logic [FlitBits-1:0] flit_t;
+  typedef logic [Ports-1:0] ports_t;
+  typedef logic [$clog2(Ports)-1:0] port_t;
+  typedef logic [$clog2(Vcs)-1:0] vc_t;
+  typedef logic [$clog2(PacketFlits+1)-1:0] flits_t;
+
+  // The low bits of a segment's first flit.
+  typedef struct packed {
+    segment_header_t segment;
+    link_header_t link;
+  } segment_head_t;
+
+  typedef enum logic [2:0] {
+    RxNothing,
+    RxMessageHead,
+    RxMessageBody,
+    RxSegmentHead,
+    RxSegmentBody
+  } rx_e;
+
+  // A register write, as each table sees it.
+  typedef struct packed {
+    logic valid;
+    table_e target;
+    ports_t ports;
+    logic [RowBits-1:0] row;
+  } write_t;
+
+  // The packet that a router input starts to read, in the cycle after it won an output.
+  typedef struct packed {
+    flits_t flits;
+    vc_t vc;
+  } departure_t;
+
+  // A segment that has reached a port, or waits to leave one.
+  typedef struct packed {
+    flits_t flits;
+    segment_header_t header;
+  } segment_t;
+
+  // One pass through the collective unit: contributions up to the parent, or a result down to the children.
+  typedef struct packed {
+    ports_t sources;
+    ports_t givers;  // sources that brought a payload
+    ports_t targets;
+    ports_t takers;  // targets that get one
+    logic [$clog2(Levels+1)-1:0] levels;
+    segment_t segment;
+  } job_t;
+
+  // Travels through the ALUs beside each flit. There is no flit while `sources` is empty.
+  typedef struct packed {
+    ports_t sources;
+    ports_t takers;
+    operator_e op;
+    element_type_e element_type;
+  } tag_t;
+
+  // One level of a reduction: the operand registers and the ALU.
+  localparam int unsigned LevelCycles = weir_alu_pkg::AluLatency + 1;
+
+  // Segments that one port can hold.
+  localparam int unsigned Slots = Groups * GroupSlots + Windows * WindowSlots;
+
+  // Round robin: the lowest request in `first`, or else the lowest of all. One-hot.
+  function automatic ports_t pick(ports_t requests, ports_t first);
+    logic [2*Ports-1:0] both;
+    both = {requests, requests & first};
+    both = both & -both;
+    return both[2*Ports-1:Ports] | both[Ports-1:0];
+  endfunction
+
+  function automatic ports_t above(ports_t one_hot);
+    return ~(one_hot | (one_hot - 1'b1));
+  endfunction
+
+  function automatic port_t index_of(ports_t one_hot);
+    logic [63:0] bits;
+    bits = 64'(one_hot);
+    return port_t'({
+      |(bits & {1{{32{1'b1}}, 32'b0}}),
+      |(bits & {2{32'hffff0000}}),
+      |(bits & {4{16'hff00}}),
+      |(bits & {8{8'hf0}}),
+      |(bits & {16{4'hc}}),
+      |(bits & {32{2'h2}})
+    });
+  endfunction
+endpackage
