@@ -1,0 +1,32 @@
+include(${PROJECT_SOURCE_DIR}/hw/rtl/sources.cmake)
+
+weir_library(weir_engines SOURCES load_switch_model.cpp LINKS weir_hw Boost::headers fmt::fmt ${CMAKE_DL_LIBS})
+target_link_options(weir_engines INTERFACE "LINKER:-rpath,$ORIGIN/../lib:$ORIGIN/../../lib")
+
+# weir_switch_model(NAME CONFIGURATION name [CHECKED] [SOURCES ...] [FLAGS ...]): lib/libweir-rtl-NAME.so, a switch
+# that the simulator can load. A CHECKED one has its assertions on and powers up with random state.
+function(weir_switch_model name)
+  cmake_parse_arguments(arg CHECKED CONFIGURATION "SOURCES;FLAGS" ${ARGN})
+  set(engines ${CMAKE_CURRENT_FUNCTION_LIST_DIR})
+  if(NOT arg_SOURCES)
+    set(arg_SOURCES ${WEIR_RTL_SOURCES})
+  endif()
+  if(arg_CHECKED)
+    list(APPEND arg_FLAGS --assert --x-initial unique)
+  endif()
+  weir_verilate(weir_verilated_${name} TOP weir_switch CONFIGURATION ${arg_CONFIGURATION} SOURCES ${arg_SOURCES}
+    FLAGS ${WEIR_ALU_VERILATOR_FLAGS} ${arg_FLAGS})
+  weir_library(weir_rtl_${name} MODULE SOURCES ${engines}/rtl_engine.cpp LINKS weir_verilated_${name})
+  target_compile_definitions(weir_rtl_${name} PRIVATE $<$<BOOL:${arg_CHECKED}>:WEIR_CHECKED_RTL>)
+  target_link_options(weir_rtl_${name} PRIVATE LINKER:--version-script=${engines}/exports.map LINKER:-z,defs)
+  set_target_properties(weir_rtl_${name} PROPERTIES OUTPUT_NAME weir-rtl-${name})
+endfunction()
+
+add_custom_target(weir_lint_rtl)
+foreach(configuration ${WEIR_CONFIGURATIONS})
+  weir_switch_model(${configuration} CONFIGURATION ${configuration})
+  add_custom_target(weir_lint_rtl_${configuration} DEPENDS weir_generated_formats VERBATIM
+    COMMAND ${VERILATOR_BIN} --lint-only -Wall --assert --top-module weir_switch
+      ${WEIR_GENERATED_DIR}/${configuration}/weir_pkg.sv ${WEIR_RTL_SOURCES})
+  add_dependencies(weir_lint_rtl weir_lint_rtl_${configuration})
+endforeach()

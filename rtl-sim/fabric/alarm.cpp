@@ -1,0 +1,39 @@
+#include "rtl-sim/fabric/alarm.hpp"
+
+#include <systemc>
+
+namespace weir::sim {
+
+// SystemC's default resolution is our unit, the picosecond.
+Picoseconds simulated_time() { return Picoseconds(sc_core::sc_time_stamp().value()); }
+
+struct Alarm::Process final : sc_core::sc_module {
+  SC_HAS_PROCESS(Process);
+
+  Process(const sc_core::sc_module_name& module_name, Alarm& owner) : sc_module(module_name), alarm(owner) {
+    SC_METHOD(ring);
+    sensitive << due;
+    dont_initialize();
+  }
+
+  void ring() { alarm.ring(); }
+
+  Alarm& alarm;
+  sc_core::sc_event due;
+};
+
+Alarm::Alarm(Picoseconds cycle, std::function<Cycle(Cycle)> action)
+    : cycle_(cycle),
+      action_(std::move(action)),
+      process_(std::make_unique<Process>(sc_core::sc_gen_unique_name("device"), *this)) {}
+
+Alarm::~Alarm() = default;
+
+void Alarm::schedule(Cycle cycle) {
+  set_for_ = cycle;
+  process_->due.notify(sc_core::sc_time::from_value((cycle * cycle_ - simulated_time()).count()));
+}
+
+void Alarm::ring() { set(action_(std::exchange(set_for_, never))); }
+
+}  // namespace weir::sim

@@ -1,0 +1,122 @@
+// Switches and NICs as processes, and the links between them.
+//
+// A link's latency is lookahead: nothing sent in this cycle arrives for that many more, so a switch runs that
+// far alone each time that it is woken.
+#pragma once
+
+#include <vector>
+
+#include "rtl-sim/engines/switch_engine.hpp"
+#include "rtl-sim/fabric/alarm.hpp"
+#include "rtl-sim/nic/nic.hpp"
+
+namespace weir::sim {
+
+// What all links share.
+struct Medium {
+  Picoseconds cycle;
+  Cycle latency;
+  Cycle busy_until = -1;  // the last arrival of anything that has been sent
+  std::uint64_t packets = 0;
+
+  void carries_until(Cycle arrival) { busy_until = std::max(busy_until, arrival); }
+};
+
+// The links that leave one device.
+class Links final : public Ports {
+ public:
+  Links(Medium& medium, std::size_t ports) : medium_(medium), far_ends_(ports) {}
+
+  void connect(unsigned port, Ports& device, unsigned device_port) {
+    far_ends_[port] = {&device, device_port};
+  }
+
+  void packet(unsigned port, Cycle cycle, Packet&& packet) override {
+    ++medium_.packets;
+    medium_.carries_until(cycle + medium_.latency + packet.link.flits);
+    far_ends_[port].device->packet(far_ends_[port].port, cycle + medium_.latency, std::move(packet));
+  }
+
+  void credit(unsigned port, Cycle cycle, hw::Credit credit) override {
+    far_ends_[port].device->credit(far_ends_[port].port, cycle + medium_.latency, credit);
+  }
+
+ private:
+  struct End {
+    Ports* device;
+    unsigned port;
+  };
+
+  Medium& medium_;
+  std::vector<End> far_ends_;
+};
+
+class SwitchDevice final : public Ports {
+ public:
+  SwitchDevice(Medium& medium, const SwitchModel& model)
+      : links(medium, model.configuration->ports),
+        engine(model.make(links)),
+        alarm_(medium.cycle, [this, &medium](Cycle now) { return engine->run_until(now + medium.latency); }) {
+  }
+
+  void packet(unsigned port, Cycle cycle, Packet&& packet) override {
+    engine->packet(port, cycle, std::move(packet));
+    alarm_.set(cycle);
+  }
+
+  void credit(unsigned port, Cycle cycle, hw::Credit credit) override {
+    engine->credit(port, cycle, credit);
+    alarm_.set(cycle);
+  }
+
+  void write(Cycle cycle, const hw::TableWrite& write) {
+    engine->write(cycle, write);
+    alarm_.set(cycle);
+  }
+
+  Links links;
+  std::unique_ptr<SwitchEngine> engine;
+
+ private:
+  Alarm alarm_;
+};
+
+class NicDevice final : public Ports {
+ public:
+  NicDevice(Medium& medium, const Platform& platform, const Directory& directory, Rank rank, Host& host,
+            std::function<void(manager::Request)> to_manager, unsigned credits)
+      : links(medium, 1),
+        nic_(platform, directory, rank, {host, links, std::move(to_manager), credits}),
+        alarm_(medium.cycle, [this](Cycle now) {
+          nic_.run(now);
+          return nic_.next_work();
+        }) {}
+
+  void packet(unsigned port, Cycle cycle, Packet&& packet) override {
+    nic_.packet(port, cycle, std::move(packet));
+    alarm_.set(nic_.next_work());
+  }
+
+  void credit(unsigned port, Cycle cycle, hw::Credit credit) override {
+    nic_.credit(port, cycle, credit);
+    alarm_.set(nic_.next_work());
+  }
+
+  void submit(Picoseconds arrives_at, const abi::Command& command, Bytes bytes) {
+    nic_.submit(arrives_at, command, bytes);
+    alarm_.set(nic_.next_work());
+  }
+
+  void notify(Cycle cycle, const manager::Notice& notice) {
+    nic_.notify(cycle, notice);
+    alarm_.set(cycle);
+  }
+
+  Links links;
+
+ private:
+  Nic nic_;
+  Alarm alarm_;
+};
+
+}  // namespace weir::sim

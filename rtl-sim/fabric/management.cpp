@@ -1,0 +1,61 @@
+#include "rtl-sim/fabric/management.hpp"
+
+#include <algorithm>
+
+namespace weir::sim {
+namespace {
+
+// From a register write on the pins to its effect in the deepest table.
+constexpr Cycle write_settling = 4;
+
+manager::Limits limits_of(const Platform& platform) {
+  const auto or_all = [](unsigned chosen, unsigned all) { return chosen == 0 ? all : chosen; };
+  return {or_all(platform.switches.groups, platform.shape().groups),
+          or_all(platform.switches.windows, platform.shape().windows), platform.manager.idle_time,
+          platform.manager.retry_calls};
+}
+
+}  // namespace
+
+Management::Management(const Platform& platform, const manager::Network& network, Medium& medium,
+                       std::deque<SwitchDevice>& switches, std::deque<NicDevice>& nics)
+    : medium_(medium),
+      switches_(switches),
+      nics_(nics),
+      latency_(std::max(cycles_for(platform.manager.latency, medium.cycle), medium.latency)),
+      write_time_(std::max<Cycle>(cycles_for(platform.manager.write_time, medium.cycle), 1)),
+      last_write_(network.switches.size()),
+      manager_(network, platform.shape(), limits_of(platform), *this),
+      alarm_(medium.cycle, [this](Cycle now) { return deliver(now); }) {}
+
+void Management::send(Rank from, manager::Request request) {
+  const Cycle arrival = simulated_time() / medium_.cycle + latency_;
+  requests_.emplace(std::pair(arrival, from), std::move(request));
+  medium_.carries_until(arrival);
+  alarm_.set(arrival);
+}
+
+Cycle Management::deliver(Cycle now) {
+  now_ = now;
+  while (!requests_.empty() && requests_.begin()->first.first <= now) {
+    const auto request = requests_.extract(requests_.begin());
+    manager_.receive(request.key().second, request.mapped());
+  }
+  return requests_.empty() ? never : requests_.begin()->first.first;
+}
+
+// Each switch takes its writes one after another; different switches work at once.
+void Management::write(manager::SwitchId target, const hw::TableWrite& write) {
+  Cycle& last = last_write_[target];
+  last = std::max(last, now_ + latency_) + write_time_;
+  all_written_ = std::max(all_written_, last + write_settling);
+  switches_[target].write(last, write);
+}
+
+void Management::notify(Rank member, const manager::Notice& notice) {
+  const Cycle arrival = std::max(now_ + latency_, all_written_);
+  medium_.carries_until(arrival);
+  nics_[member].notify(arrival, notice);
+}
+
+}  // namespace weir::sim

@@ -1,0 +1,82 @@
+#include "rtl-sim/nic/check_command.hpp"
+
+#include <algorithm>
+#include <cstring>
+#include <stdexcept>
+#include <vector>
+
+#include "hw/configuration.hpp"
+
+namespace weir::sim {
+namespace {
+
+void require(bool holds, const char* fault) {
+  if (!holds) throw std::invalid_argument(fault);
+}
+
+struct Checker {
+  Bytes bytes;
+  Rank self, ranks;
+  const hw::Configuration& shape;
+
+  void check_peer(Rank peer) const { require(peer < ranks, "a message names a rank that does not exist"); }
+
+  template <class Transfer>
+  void check_transfer(const Transfer& transfer) const {
+    check_peer(transfer.peer);
+    require(transfer.length <= abi::max_length, "a message is longer than 1 TiB");
+    require(transfer.address != 0 || transfer.length == 0, "a long message has a null buffer");
+  }
+
+  void operator()(const abi::Send& send) const { check_peer(send.peer); }
+  void operator()(const abi::Offer& offer) const { check_transfer(offer); }
+  void operator()(const abi::Fetch& fetch) const { check_transfer(fetch); }
+  void operator()(const abi::Leave& /*leave*/) const {}
+
+  void operator()(const abi::Join& /*join*/) const {
+    std::vector<Rank> members = members_of_join(bytes);
+    std::ranges::sort(members);
+    require(members.size() >= 2, "a group has fewer than two members");
+    require(members.back() < ranks, "a group names a rank that does not exist");
+    require(std::ranges::adjacent_find(members) == members.end(), "a group names a rank twice");
+    require(std::ranges::binary_search(members, self), "a rank joins a group that it is not a member of");
+  }
+
+  void operator()(const abi::Collective& collective) const {
+    const hw::Signature& signature = collective.signature;
+    require(static_cast<std::size_t>(signature.collective) < hw::collective_names.size() &&
+                static_cast<std::size_t>(signature.op) < hw::operator_names.size() &&
+                static_cast<std::size_t>(signature.element_type) < hw::element_type_names.size(),
+            "a collective has an unknown kind, operator or type");
+    require(signature.op == hw::Operator::bit_or || hw::computes(shape, signature.op, signature.element_type),
+            "a collective needs arithmetic that the switches lack");
+    require(signature.length <= abi::max_length, "a collective is longer than 1 TiB");
+    for (const abi::Part& part : {collective.gives, collective.takes}) {
+      require(part.length <= signature.length && part.offset <= signature.length - part.length,
+              "a collective's buffer lies outside its vector");
+      require(part.address != 0 || part.length <= abi::max_inline_bytes, "a collective has a null buffer");
+    }
+    require(collective.gives.address != 0 || bytes.size() == collective.gives.length,
+            "a collective's inline bytes are not as many as it gives");
+  }
+};
+
+}  // namespace
+
+std::vector<Rank> members_of_join(Bytes bytes) {
+  std::vector<Rank> members(bytes.size() / sizeof(std::uint16_t));
+  for (std::size_t index = 0; index < members.size(); ++index) {
+    std::uint16_t member = 0;
+    std::memcpy(&member, &bytes[index * sizeof member], sizeof member);
+    members[index] = member;
+  }
+  return members;
+}
+
+void check_command(const abi::Command& command, Bytes bytes, Rank self, Rank ranks,
+                   const hw::Configuration& shape) {
+  require(bytes.size() <= abi::max_inline_bytes, "a command has too many inline bytes");
+  std::visit(Checker{bytes, self, ranks, shape}, command);
+}
+
+}  // namespace weir::sim

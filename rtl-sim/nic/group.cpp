@@ -1,0 +1,140 @@
+#include "rtl-sim/nic/group.hpp"
+
+#include <algorithm>
+
+namespace weir::sim {
+
+Group::Group(Wiring& wiring, abi::GroupHandle handle)
+    : wiring_(wiring),
+      handle_(handle),
+      own_{false, wiring.shape().group_slots, wiring.shape().slot_bytes},
+      window_{true, wiring.shape().window_slots, wiring.shape().packet_bytes},
+      last_active_(wiring.now()) {}
+
+void Group::execute(const abi::Collective& collective, std::vector<std::byte> inline_bytes) {
+  queued_.push_back({Operation(wiring_.host(), collective, std::move(inline_bytes))});
+  advance();
+}
+
+void Group::leave() {
+  leaving_ = true;
+  advance();
+}
+
+void Group::hear(const manager::Notice& notice) {
+  std::visit([&](const auto& content) { lease_.hear(content); }, notice);
+  if (std::holds_alternative<manager::Recall>(notice)) {
+    wiring_.tell_manager(manager::Activity{handle_, started_, running_ != 0, wiring_.now() - last_active_});
+  }
+  advance();
+}
+
+void Group::advance() {
+  admit();
+  complete();
+  wiring_.wants_link(*this, hw::PacketKind::segment);
+  if (leaving_ && !left_ && queued_.empty() && admitted_.empty()) {
+    left_ = true;
+    wiring_.tell_manager(manager::Left{handle_, started_, broken_});
+  }
+}
+
+void Group::admit() {
+  using enum Lease::Verdict::Kind;
+  while (!queued_.empty()) {
+    Task& task = queued_.front();
+    const Lease::Verdict verdict = broken_ ? Lease::Verdict{.kind = refuse, .refusal = abi::Status::broken}
+                                           : lease_.admit(task.operation.command(), wiring_.shape());
+    if (verdict.kind == ask) wiring_.tell_manager(verdict.ask);
+    if (verdict.kind == ask || verdict.kind == wait) return;
+
+    task.status = verdict.refusal;
+    task.refused_until = verdict.refused_until;
+    if (verdict.kind == start) {
+      task.number = started_++;
+      ++running_;
+      task.windowed = verdict.windowed;
+      task.outstanding = task.windowed ? 2 : 1;
+      own_.waiting.push_back(&task);
+      if (task.windowed) window_.waiting.push_back(&task);
+    }
+    admitted_.splice(admitted_.end(), queued_, queued_.begin());
+  }
+}
+
+void Group::complete() {
+  while (!admitted_.empty() && admitted_.front().outstanding == 0) {
+    const Task& task = admitted_.front();
+    const bool ran = task.status == abi::Status::ok;
+    const abi::Status status = ran && task.operation.faulted() ? abi::Status::fault : task.status;
+    wiring_.raise(abi::Done{task.operation.command().cookie, status, task.refused_until},
+                  task.operation.inline_result());
+    admitted_.pop_front();
+  }
+}
+
+// A collective streams only when all before it are agreed on, so a mismatch leaves later buffers untouched.
+bool Group::can_send(const Ring& ring) const {
+  return !ring.waiting.empty() && ring.in_flight.size() < ring.slots &&
+         (!ring.windowed || ring.waiting.front()->number <= agreed_);
+}
+
+Packet Group::next_packet() {
+  Ring& ring = can_send(own_) ? own_ : window_;
+  Task& task = *ring.waiting.front();
+  const bool carries_data = ring.windowed == task.windowed;
+  Operation::Segment segment =
+      carries_data ? task.operation.cut(ring.slot_bytes, wiring_.shape()) : Operation::Segment{};
+  if (!carries_data || task.operation.is_all_cut()) {
+    ring.waiting.pop_front();
+  } else {
+    ++task.outstanding;
+  }
+
+  const hw::Slot slot{static_cast<std::uint16_t>(ring.sent++ % ring.slots), ring.windowed, *lease_.entry()};
+  Packet packet{
+      .link = {.kind = hw::PacketKind::segment},
+      .header = hw::SegmentHeader{
+          .slot = slot, .wants_data = segment.wants_result, .signature = task.operation.command().signature}};
+  if (segment.sends_payload) {
+    packet.link.flits = flits_for(wiring_.shape(), segment.length);
+    packet.payload = segment.wants_result ? std::move(segment.payload) : segment.payload;
+  }
+  ring.in_flight.push_back({&task, std::move(segment)});
+  return packet;
+}
+
+void Group::receive(const hw::SegmentHeader& header, const Payload& payload) {
+  Ring& ring = header.slot.windowed ? window_ : own_;
+  if (ring.in_flight.empty()) return;  // of a collective that has failed
+  const InFlight arrived = std::move(ring.in_flight.front());
+  ring.in_flight.pop_front();
+  Task& task = *arrived.task;
+  last_active_ = wiring_.now();
+
+  // Only the group's own ring reports a mismatch to every member at the same collective.
+  if (header.mismatch && !ring.windowed) {
+    fail_from(task);
+  } else {
+    if (!ring.windowed) agreed_ = task.number + 1;
+    if (!header.mismatch) task.operation.finish(arrived.segment, payload);
+    if (--task.outstanding == 0) --running_;
+  }
+  advance();
+}
+
+void Group::fail_from(const Task& first) {
+  broken_ = true;
+  const std::uint64_t number = first.number;
+  for (Ring* ring : {&own_, &window_}) {
+    std::erase_if(ring->waiting, [&](const Task* task) { return task->number >= number; });
+    std::erase_if(ring->in_flight, [&](const InFlight& sent) { return sent.task->number >= number; });
+  }
+  auto task = std::ranges::find_if(admitted_, [&](const Task& other) { return &other == &first; });
+  for (; task != admitted_.end(); ++task) {
+    task->status = &*task == &first ? abi::Status::mismatch : abi::Status::broken;
+    if (std::exchange(task->outstanding, 0) != 0) --running_;
+  }
+}
+
+}  // namespace weir::sim

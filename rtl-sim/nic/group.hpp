@@ -1,0 +1,75 @@
+// The NIC's side of one group: its collectives in order, and the two rings of slots that carry their
+// segments.
+//
+// A ring of W slots takes segment k + W only when result k has come, so the result is the credit and a switch
+// always has room. Every collective starts with a segment in the group's own ring, even one that streams
+// through the window, so members that disagree on its length still meet and are told.
+#pragma once
+
+#include <deque>
+#include <list>
+
+#include "rtl-sim/nic/lease.hpp"
+#include "rtl-sim/nic/operation.hpp"
+#include "rtl-sim/nic/wiring.hpp"
+
+namespace weir::sim {
+
+class Group final : public Sender {
+ public:
+  Group(Wiring& wiring, abi::GroupHandle handle);
+
+  void execute(const abi::Collective& collective, std::vector<std::byte> inline_bytes);
+  void leave();
+  void hear(const manager::Notice& notice);
+  void receive(const hw::SegmentHeader& header, const Payload& payload);
+
+  [[nodiscard]] bool has_packet() const override { return can_send(own_) || can_send(window_); }
+  Packet next_packet() override;
+
+  [[nodiscard]] std::optional<std::uint16_t> entry() const { return lease_.entry(); }
+  [[nodiscard]] bool has_left() const { return left_; }
+
+ private:
+  struct Task {
+    Operation operation;
+    bool windowed = false;
+    unsigned outstanding = 0;  // rings that it waits in, and segments in flight
+    std::uint64_t number = 0;  // among those started
+    abi::Status status = abi::Status::ok;
+    std::uint64_t refused_until = 0;
+  };
+
+  struct InFlight {
+    Task* task;
+    Operation::Segment segment;
+  };
+
+  struct Ring {
+    bool windowed;
+    unsigned slots, slot_bytes;
+    std::uint64_t sent = 0;
+    std::deque<Task*> waiting;
+    std::deque<InFlight> in_flight;
+  };
+
+  [[nodiscard]] bool can_send(const Ring& ring) const;
+  void advance();
+  void admit();
+  void complete();
+  void fail_from(const Task& first);
+
+  Wiring& wiring_;
+  abi::GroupHandle handle_;
+  Lease lease_;
+  Ring own_, window_;
+
+  std::list<Task> queued_, admitted_;
+  std::uint64_t started_ = 0;
+  std::uint64_t agreed_ = 0;  // of those, the ones whose first segment has come back with no mismatch
+  unsigned running_ = 0;
+  Picoseconds last_active_;
+  bool broken_ = false, leaving_ = false, left_ = false;
+};
+
+}  // namespace weir::sim
