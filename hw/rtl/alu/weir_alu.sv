@@ -33,19 +33,24 @@ module weir_alu
   operator_e op1_q, op2_q, op3_q;
   element_type_e type1_q, type2_q, type3_q;
   alu_words_t major1_q, major2_q, major3_q;
-  alu_words_t minor1_q, aligned2_q;
+  alu_words_t minor1_q, sums2_q, significands3_q;
+  distances_t [AluWords-1:0] gaps1_q, distances3_q;
   products_t [AluWords-1:0] products2_q;
-  unrounded_t [AluWords-1:0] unrounded3_q;
 
   function automatic logic on_floats(operator_e op, element_type_e element, logic [15:0] operators);
     return op_in(op, operators) && type_in(element, AluFloats);
+  endfunction
+
+  // Then each odd word holds an index and padding.
+  function automatic logic on_wide_pairs(operator_e op, element_type_e element);
+    return op_in(op, AluLocated) && type_in(element, AluBits64);
   endfunction
 
   always_ff @(posedge clk_i) begin : cycle4
     if (valid_q[3]) begin
       if (on_floats(op3_q, type3_q, 1 << OpSum | 1 << OpProduct)) begin
         for (int w = 0; w < AluWords; w++) begin
-          result_o[64*w+:64] <= round(type3_q, major3_q[w], unrounded3_q[w].significands, unrounded3_q[w].distances);
+          result_o[64*w+:64] <= round(type3_q, major3_q[w], significands3_q[w], distances3_q[w]);
         end
       end else begin
         result_o <= major3_q;
@@ -55,21 +60,23 @@ module weir_alu
 
   always_ff @(posedge clk_i) begin : cycle3
     if (valid_q[2]) begin
-      automatic unrounded_t unrounded;
       op3_q <= op2_q;
       type3_q <= type2_q;
       if (op_in(op2_q, 1 << OpProduct)) begin
         for (int w = 0; w < AluWords; w++) begin
-          major3_q[w] <= product_major(type2_q, products2_q[w].products[111:0], products2_q[w].major);
-          shorten(type2_q, products2_q[w].products, products2_q[w].distances, unrounded);
-          unrounded3_q[w] <= unrounded;
+          automatic alu_word_t major, significands;
+          automatic distances_t distances;
+          shorten(type2_q, products2_q[w], major, significands, distances);
+          major3_q[w] <= major;
+          significands3_q[w] <= significands;
+          distances3_q[w] <= distances;
         end
       end else begin
         major3_q <= major2_q;
         if (on_floats(op2_q, type2_q, 1 << OpSum)) begin
+          significands3_q <= sums2_q;
           for (int w = 0; w < AluWords; w++) begin
-            add(type2_q, major2_q[w], aligned2_q[w], unrounded);
-            unrounded3_q[w] <= unrounded;
+            distances3_q[w] <= normal_distances(type2_q, major2_q[w], sums2_q[w]);
           end
         end
       end
@@ -83,25 +90,28 @@ module weir_alu
       major2_q <= major1_q;
       if (on_floats(op1_q, type1_q, 1 << OpSum | AluExtrema)) begin
         for (int w = 0; w < AluWords; w++) begin
-          if (w % 2 == 0 || !holds_wide_pairs(op1_q, type1_q)) begin
+          if (w % 2 == 0 || !on_wide_pairs(op1_q, type1_q)) begin
             major2_q[w] <= settle_nans(op1_q, type1_q, major1_q[w], minor1_q[w]);
           end
         end
       end
       if (on_floats(op1_q, type1_q, 1 << OpSum)) begin
-        for (int w = 0; w < AluWords; w++) aligned2_q[w] <= align(type1_q, major1_q[w], minor1_q[w]);
+        for (int w = 0; w < AluWords; w++) begin
+          sums2_q[w] <= align_and_add(type1_q, major1_q[w], minor1_q[w], gaps1_q[w]);
+        end
       end
     end
   end
-
-  function automatic logic holds_wide_pairs(operator_e op, element_type_e element);
-    return op_in(op, AluLocated) && type_in(element, AluBits64);
-  endfunction
 
   always_ff @(posedge clk_i) begin : cycle1
     if (valid_i) begin
       op1_q <= op_i;
       type1_q <= type_i;
+      if (on_floats(op_i, type_i, 1 << OpSum)) begin
+        for (int w = 0; w < AluWords; w++) begin
+          gaps1_q[w] <= scale_gaps(type_i, left_i[64*w+:64], right_i[64*w+:64]);
+        end
+      end
       if (op_in(op_i, AluExtrema) || on_floats(op_i, type_i, 1 << OpSum)) begin
         for (int w = 0; w < AluWords; w += 2) begin
           automatic alu_word_t [1:0] left = left_i[64*w+:128];
@@ -114,7 +124,7 @@ module weir_alu
           end
           major1_q[w+:2] <= left & ~swap | right & swap;
           minor1_q[w+:2] <= left & swap | right & ~swap;
-          if (holds_wide_pairs(op_i, type_i)) major1_q[w+1][63:32] <= '0;
+          if (on_wide_pairs(op_i, type_i)) major1_q[w+1][63:32] <= '0;
         end
       end else begin
         for (int w = 0; w < AluWords; w++) major1_q[w] <= combine(op_i, type_i, left_i[64*w+:64], right_i[64*w+:64]);

@@ -1,14 +1,31 @@
-// The steps of a float sum, a word at a time, after `major` has been given the greater magnitudes.
+// The steps of a float sum, a word at a time. `major` holds the addends of greater magnitude.
 //
-// A significand in flight has a carry bit above it and guard, round and sticky bits below. That still
-// fits its element's place in a word, so all formats share the pipeline's registers.
+// An unrounded significand has a carry bit above it and guard, round and sticky bits below. That still
+// fits its element's place in a word, so all formats share the adders and the pipeline's registers.
 package weir_alu_float_pkg;
   import weir_pkg::*;
   import weir_alu_pkg::*;
   import weir_alu_format_pkg::*;
 
-  // Marks a distance whose sum cancelled to zero, which is positive.
+  // The bit of a distance that marks a sum which cancelled to zero, and so is positive.
   localparam int unsigned Cancelled = 7;
+
+  // How far apart the scales of two addends are, up to 63.
+  function automatic distances_t scale_gaps(element_type_e element, alu_word_t left, alu_word_t right);
+    /*verilator no_inline_task*/
+    distances_t gaps = '0;
+    for (int unsigned lane = 0; lane < Lanes; lane++) begin
+      format_t format = format_in(lane, element);
+      if (format != 0) begin
+        exponent_t a = scale_of(format, read_lane(lane, format, left));
+        exponent_t b = scale_of(format, read_lane(lane, format, right));
+        logic [11:0] difference = 12'(a) - 12'(b);
+        exponent_t gap = difference[11] ? b - a : difference[10:0];
+        gaps[lane][5:0] = gap[5:0] | {6{gap[10:6] != 0}};
+      end
+    end
+    return gaps;
+  endfunction
 
   // Makes `major` the canonical NaN where the result is a NaN. Minima and maxima end with this step.
   function automatic alu_word_t settle_nans(operator_e op, element_type_e element, alu_word_t major,
@@ -21,8 +38,8 @@ package weir_alu_float_pkg;
       if (format != 0 && !holds_index) begin
         alu_word_t a = read_lane(lane, format, major);
         alu_word_t b = read_lane(lane, format, minor);
-        logic opposite_infinities = !is_finite(format, b) && ((a ^ b) & sign_bit(format)) != 0;
-        if (is_nan(format, a) || is_nan(format, b) || opposite_infinities && op_in(op, 1 << OpSum)) begin
+        if (is_nan(format, a) || is_nan(format, b) ||
+            !is_finite(format, b) && signs_differ(format, a, b) && op_in(op, 1 << OpSum)) begin
           settled = write_lane(lane, format, settled, canonical_nan(format));
         end
       end
@@ -30,73 +47,75 @@ package weir_alu_float_pkg;
     return settled;
   endfunction
 
-  // The signs of `minor`, and its significands at the scale of `major`.
-  function automatic alu_word_t align(element_type_e element, alu_word_t major, alu_word_t minor);
+  // Unrounded significands at the scales of `major`. A subtraction carries into its element's top bit.
+  function automatic alu_word_t align_and_add(element_type_e element, alu_word_t major, alu_word_t minor,
+                                              distances_t gaps);
     /*verilator no_inline_task*/
-    alu_word_t aligned = '0;
+    alu_word_t augends = '0;
+    alu_word_t addends = '0;
     for (int unsigned lane = 0; lane < Lanes; lane++) begin
       format_t format = format_in(lane, element);
       if (format != 0) begin
+        alu_word_t a = read_lane(lane, format, major);
         alu_word_t b = read_lane(lane, format, minor);
-        exponent_t gap = scale_of(format, read_lane(lane, format, major)) - scale_of(format, b);
-        logic [5:0] distance = gap > 63 ? 63 : gap[5:0];
-        alu_word_t addend = significand_of(format, b) << 3;
-        logic sticky = (addend & ~('1 << distance)) != 0;
-        aligned = write_lane(lane, format, aligned, b & sign_bit(format) | addend >> distance | 64'(sticky));
+        logic subtract = signs_differ(format, a, b);
+        logic [5:0] gap = 6'(gaps[lane]);
+        alu_word_t unaligned = significand_of(format, b) << 3;
+        logic sticky = (unaligned & ~('1 << gap)) != 0;
+        alu_word_t aligned = unaligned >> gap | 64'(sticky);
+        // The augend's lowest bit is free, and completes the addend's two's complement.
+        augends |= (significand_of(format, a) << 3 | 64'(subtract)) << 16 * lane;
+        addends |= ((aligned ^ {64{subtract}}) & (element_mask(format) >> 1)) << 16 * lane;
       end
     end
-    return aligned;
+    return augends + addends;
   endfunction
 
-  typedef struct packed {
-    distances_t distances;  // to the left, to bring the leading one to the carry bit or to stay subnormal
-    alu_word_t significands;
-  } unrounded_t;
-
-  function automatic void add(element_type_e element, alu_word_t major, alu_word_t aligned,
-                              output unrounded_t sums);
+  // How far each sum must move left for its leading one to reach the carry bit, or to stay subnormal.
+  function automatic distances_t normal_distances(element_type_e element, alu_word_t major, alu_word_t sums);
     /*verilator no_inline_task*/
-    alu_word_t significands = '0;
     distances_t distances = '0;
     for (int unsigned lane = 0; lane < Lanes; lane++) begin
       format_t format = format_in(lane, element);
       if (format != 0) begin
-        alu_word_t a = read_lane(lane, format, major);
-        alu_word_t b = read_lane(lane, format, aligned);
-        logic subtract = ((a ^ b) & sign_bit(format)) != 0;
-        alu_word_t addend = b & ~sign_bit(format) ^ {64{subtract}};
-        alu_word_t sum = (significand_of(format, a) << 3) + addend + 64'(subtract) & (fraction_mask(format) << 5 | 31);
-        logic [5:0] zeros = below_hidden_bit(format, sum) + 4;
-        exponent_t scale = scale_of(format, a);
-        significands = write_lane(lane, format, significands, sum);
-        distances[lane][5:0] = 11'(zeros) < scale ? zeros : scale[5:0];
-        distances[lane][Cancelled] = subtract && sum == 0;
+        alu_word_t sum = read_lane(lane, format, sums);
+        logic [5:0] zeros = leading_zeros(format, sum);
+        exponent_t scale = scale_of(format, read_lane(lane, format, major));
+        distances[lane][5:0] = scale[10:6] != 0 || zeros < scale[5:0] ? zeros : scale[5:0];
+        distances[lane][Cancelled] = sum == sign_bit(format);
       end
     end
-    sums = {distances, significands};
+    return distances;
   endfunction
 
-  // Normalises, and rounds to nearest even. `major` gives signs and scales, or a result that is not finite.
+  // Normalises, and rounds to nearest even. `major` gives a sign and a scale, or a result that is not finite.
   function automatic alu_word_t round(element_type_e element, alu_word_t major, alu_word_t significands,
                                       distances_t distances);
     /*verilator no_inline_task*/
-    alu_word_t rounded = major;
+    alu_word_t truncated = '0;
+    alu_word_t increments = '0;
     for (int unsigned lane = 0; lane < Lanes; lane++) begin
       format_t format = format_in(lane, element);
       if (format != 0) begin
-        alu_word_t a = read_lane(lane, format, major);
+        alu_word_t head = read_lane(lane, format, major);
+        exponent_t scale = scale_of(format, head);
         logic [5:0] distance = 6'(distances[lane]);
         alu_word_t normal = read_lane(lane, format, significands) << distance;
-        logic up = normal[3] & (normal[4] | normal[2:0] != 0);
-        exponent_t scale = scale_of(format, a);
-        exponent_t exponent = (normal >> 4 & hidden_bit(format)) != 0 ? scale - 11'(distance) + 1 : 0;
-        // A carry out of the fraction raises the exponent, if need be to infinity.
-        alu_word_t magnitude = (exponent_field(format, exponent) | normal >> 4 & fraction_mask(format)) + 64'(up);
-        alu_word_t sign = distances[lane][Cancelled] ? '0 : a & sign_bit(format);
-        if (distance == 0 && scale == (top_exponent(format) & ~11'd1)) magnitude = infinity(format);
-        if (is_finite(format, a)) rounded = write_lane(lane, format, rounded, sign | magnitude);
+        alu_word_t value = head & sign_bit(format) & {64{!distances[lane][Cancelled]}};
+        if (!is_finite(format, head)) begin
+          value = head & (sign_bit(format) | canonical_nan(format));
+        end else if ((scale | 11'd1) == top_exponent(format) && distance == 0) begin
+          value |= infinity(format);
+        end else begin
+          logic is_normal = (normal >> 4 & hidden_bit(format)) != 0;
+          exponent_t exponent = scale + 11'(signed'(7'd1 - 7'(distance)));
+          value |= exponent_field(format, is_normal ? exponent : 0) | (normal >> 4 & fraction_mask(format));
+          increments[16*lane] = normal[3] & (normal[4] | (|normal[2:0]));
+        end
+        truncated |= value << 16 * lane;
       end
     end
-    return rounded;
+    // A carry out of a fraction raises its exponent, if need be to infinity.
+    return truncated + increments;
   endfunction
 endpackage

@@ -25,12 +25,17 @@ package weir_alu_format_pkg;
   // A shift distance for each lane of a word.
   typedef logic [Lanes-1:0][7:0] distances_t;
 
-  function automatic format_t format_in(int unsigned lane, element_type_e element);
+  // The float types are consecutive, so two bits tell them apart, and a choice by format fits one LUT.
+  function automatic logic is_format(element_type_e float_type, element_type_e candidate);
+    return Types[candidate] && ((float_type ^ candidate) & 4'd3) == 0;
+  endfunction
+
+  function automatic format_t format_in(int unsigned lane, element_type_e float_type);
     return {
-      type_in(element, 1 << TypeFloat64) && lane == 0,
-      type_in(element, 1 << TypeFloat32) && lane % 2 == 0,
-      type_in(element, 1 << TypeBfloat16),
-      type_in(element, 1 << TypeFloat16)
+      is_format(float_type, TypeFloat64) && lane == 0,
+      is_format(float_type, TypeFloat32) && lane % 2 == 0,
+      is_format(float_type, TypeBfloat16),
+      is_format(float_type, TypeFloat16)
     };
   endfunction
 
@@ -93,6 +98,10 @@ package weir_alu_format_pkg;
     return value & fraction_mask(format) | (exponent_of(format, value) != 0 ? hidden_bit(format) : '0);
   endfunction
 
+  function automatic logic signs_differ(format_t format, alu_word_t a, alu_word_t b);
+    return ((a ^ b) & sign_bit(format)) != 0;
+  endfunction
+
   function automatic logic is_finite(format_t format, alu_word_t value);
     return exponent_of(format, value) != top_exponent(format);
   endfunction
@@ -109,19 +118,23 @@ package weir_alu_format_pkg;
     return infinity(format) | hidden_bit(format) >> 1;
   endfunction
 
-  // How far the leading one of a non-zero value is below the hidden bit: a search of three four-way steps.
-  function automatic logic [5:0] below_hidden_bit(format_t format, alu_word_t value);
-    logic [5:0] position = 0;
-    for (int step = 2; step >= 0; step--) begin
-      int unsigned quarter = 1 << 2 * step;
-      alu_word_t ones = ~('1 << quarter);
-      logic second = (value & ones << quarter) != 0;
-      logic third = (value & ones << 2 * quarter) != 0;
-      logic fourth = (value & ones << 3 * quarter) != 0;
-      logic [1:0] digit = {fourth | third, fourth | ~third & second};
-      position |= 6'(digit) << 2 * step;
-      value = value >> (6'(digit) << 2 * step);
-    end
-    return fraction_bits(format) - position;
+  function automatic logic [1:0] leading_zeros4(logic [2:0] upper);
+    return {~upper[2] & ~upper[1], ~upper[2] & (upper[1] | ~upper[0])};
+  endfunction
+
+  function automatic logic [3:0] leading_zeros16(logic [15:0] bits);
+    if (bits[15:12] != 0) return {2'd0, leading_zeros4(bits[15:13])};
+    if (bits[11:8] != 0) return {2'd1, leading_zeros4(bits[11:9])};
+    if (bits[7:4] != 0) return {2'd2, leading_zeros4(bits[7:5])};
+    return {2'd3, leading_zeros4(3'(bits >> 1))};
+  endfunction
+
+  // Of a value that is four bits wider than a significand. The count is a tree, three nodes deep.
+  function automatic logic [5:0] leading_zeros(format_t format, alu_word_t value);
+    alu_word_t bits = by_format(format, value << 7, value << 36, value << 52, value << 49);
+    if (bits[63:48] != 0) return {2'd0, leading_zeros16(bits[63:48])};
+    if (bits[47:32] != 0) return {2'd1, leading_zeros16(bits[47:32])};
+    if (bits[31:16] != 0) return {2'd2, leading_zeros16(bits[31:16])};
+    return {2'd3, leading_zeros16(bits[15:0])};
   endfunction
 endpackage

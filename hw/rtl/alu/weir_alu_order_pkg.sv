@@ -23,10 +23,10 @@ package weir_alu_order_pkg;
     alu_word_t tops = top_bits(element);
     alu_word_t right_greater = ~((left | tops) - (right & ~tops));
     if (op_in(op, AluExtrema)) begin
-      alu_word_t signs_differ = left ^ right;
+      alu_word_t opposite = left ^ right;
       alu_word_t by_sign = type_in(element, AluUnsigned) ? right : left;
       alu_word_t by_rest = type_in(element, AluFloats) ? right_greater ^ left : right_greater;
-      right_greater = signs_differ & by_sign | ~signs_differ & by_rest;
+      right_greater = opposite & by_sign | ~opposite & by_rest;
       if (!op_in(op, AluMaxima)) right_greater = ~right_greater;
     end
     return spread(element, right_greater);
@@ -45,13 +45,14 @@ package weir_alu_order_pkg;
   function automatic logic [1:0] right_pairs_lead(element_type_e element, alu_word_t [1:0] left,
                                                   alu_word_t [1:0] right, logic [1:0] right_values_lead);
     /*verilator no_inline_task*/
+    format_t format = type_in(element, AluFloats) ? format_in(0, element) : '0;
     logic [1:0] leads;
     if (type_in(element, AluBits64)) begin
-      leads = {2{right_pair_leads(format_in(0, element) & Float64Only, left[0], right[0],
+      leads = {2{right_pair_leads(format & Float64Only, left[0], right[0],
                                   left[1][31:0], right[1][31:0], right_values_lead[0])}};
     end else begin
       for (int w = 0; w < 2; w++) begin
-        leads[w] = right_pair_leads(format_in(0, element) & Float32Only, 64'(left[w][31:0]),
+        leads[w] = right_pair_leads(format & Float32Only, 64'(left[w][31:0]),
                                     64'(right[w][31:0]), left[w][63:32], right[w][63:32], right_values_lead[w]);
       end
     end
