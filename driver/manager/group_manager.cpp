@@ -15,6 +15,14 @@ unsigned usable(unsigned limit, unsigned built) { return limit == 0 ? built : st
 
 Holding wish_of(const Ask& ask) { return ask.wants_window ? Holding::window : ask.need; }
 
+// Only a member that disagrees with the first about the collective's length can ask for more than was
+// decided. It then gets a decision of its own, so that the two can meet in the switches and be told of the
+// mismatch.
+bool settles(const Decision& decision, const Ask& ask) {
+  const bool window_is_refused = decision.ask_again_at > ask.sequence;
+  return !decision.granted || decision.holding >= (window_is_refused ? ask.need : wish_of(ask));
+}
+
 std::vector<HostId> hosts_of(const Group& group, const Network& network) {
   std::vector<HostId> hosts;
   hosts.reserve(group.members.size());
@@ -86,7 +94,7 @@ void GroupManager::serve(Group& group) {
   while (!group.asks.empty() && !group.is_in_take_over()) {
     const WaitingAsk waiting = group.asks.front();
     const Ask& ask = waiting.ask;
-    if (!group.decisions.find(ask.sequence)) {
+    if (const auto earlier = group.decisions.find(ask.sequence); !earlier || !settles(*earlier, ask)) {
       if (!group.tree_is_fixed) {
         group.footprint.tree = planner_.plan(hosts_of(group, network_), wish_of(ask) == Holding::window);
       }
@@ -123,8 +131,14 @@ void GroupManager::decide(Group& group, const Ask& ask) {
 void GroupManager::answer(Group& group, const WaitingAsk& waiting, const Decision& decision) {
   const Member& member = group.members[waiting.member];
   const SwitchId own_switch = network_.hosts[network_.placement[member.rank]].id;
-  const std::uint16_t entry = decision.granted ? group.footprint.entry_in(own_switch) : 0;
-  management_.notify(member.rank, Answer{member.handle, decision.holding, entry, decision.ask_again_at});
+  Answer reply{member.handle, decision.holding, 0, decision.ask_again_at};
+  if (decision.granted) {
+    reply.entry = group.footprint.entry_in(own_switch);
+  } else if (decision.holding >= waiting.ask.need) {
+    // It disagrees about the length, and would take the others' refusal for a grant.
+    reply = {member.handle, Holding::nothing, 0, waiting.ask.sequence + 1};
+  }
+  management_.notify(member.rank, reply);
   group.decisions.pass(waiting.member, waiting.ask.sequence);
 }
 
@@ -173,7 +187,8 @@ void GroupManager::count_reply(Group& victim, Member& member) {
 void GroupManager::finish_take_over(Group& claimant) {
   std::vector<Group*> victims;
   std::vector<GroupId> at_rest;
-  for (const GroupId id : std::exchange(claimant.claim, std::nullopt).value().victims) {
+  const Claim claim = std::exchange(claimant.claim, std::nullopt).value();
+  for (const GroupId id : claim.victims) {
     Group& victim = *roster_.find(id);
     if (retire_if_deserted(victim)) continue;
     victims.push_back(&victim);

@@ -34,8 +34,7 @@ std::vector<GroupId> choose_victims(std::span<const Pool> shortages, const Inven
   return victims;
 }
 
-// Members reply at different times, so each may have been idle in turn while the group was not: only equal
-// counts show that no collective is half started.
+// Unequal counts mean that some members have started a collective which others have not.
 bool is_at_rest(const Group& victim) {
   const std::uint64_t started = victim.members.front().started;
   return !victim.found_busy && !victim.broken && victim.asks.empty() &&
