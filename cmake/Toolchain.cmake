@@ -21,5 +21,8 @@ endif()
 set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/bin)
 set(CMAKE_LIBRARY_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/lib)
 set(WEIR_GENERATED_DIR ${PROJECT_BINARY_DIR}/generated)
+# Switch models are loaded by name from lib/.
+set(CMAKE_BUILD_RPATH ${CMAKE_LIBRARY_OUTPUT_DIRECTORY})
+set(CMAKE_BUILD_RPATH_USE_ORIGIN ON)
 
 option(WEIR_WERROR "Treat compiler warnings as errors" OFF)

@@ -15,11 +15,14 @@ function(weir_verilate name)
   add_custom_command(OUTPUT ${out}/hot.cpp ${out}/cold.cpp ${out}/V${arg_TOP}.h
     DEPENDS weir_generated_formats ${sources} ${PROJECT_SOURCE_DIR}/cmake/GatherVerilated.cmake
     COMMAND ${CMAKE_COMMAND} -E rm -rf ${out}
-    COMMAND ${VERILATOR_BIN} --cc -O3 --x-assign fast --x-initial fast --output-split-cfuncs 2000
+    COMMAND ${VERILATOR_BIN} --cc -O3 --x-assign fast --x-initial fast --expand-limit 4 --output-split-cfuncs 2000
       --top-module ${arg_TOP} --Mdir ${out} ${arg_FLAGS} ${sources}
     COMMAND ${CMAKE_COMMAND} -DFOLDER=${out} -P ${PROJECT_SOURCE_DIR}/cmake/GatherVerilated.cmake
     COMMENT "Verilating ${name}" VERBATIM)
   add_library(${name} STATIC ${out}/hot.cpp ${out}/cold.cpp)
+  if(CCACHE)
+    set_target_properties(${name} PROPERTIES CXX_COMPILER_LAUNCHER "env;CCACHE_BASEDIR=${PROJECT_BINARY_DIR};${CCACHE}")
+  endif()
   set_source_files_properties(${out}/cold.cpp PROPERTIES COMPILE_OPTIONS -O0)
   target_include_directories(${name} SYSTEM PUBLIC ${out} ${WEIR_GENERATED_DIR}/${arg_CONFIGURATION})
   target_compile_options(${name} PRIVATE -w -fvisibility=hidden)

@@ -1,7 +1,6 @@
 include(${PROJECT_SOURCE_DIR}/hw/rtl/sources.cmake)
 
 weir_library(weir_engines SOURCES load_switch_model.cpp LINKS weir_hw Boost::headers fmt::fmt ${CMAKE_DL_LIBS})
-target_link_options(weir_engines INTERFACE "LINKER:-rpath,$ORIGIN/../lib:$ORIGIN/../../lib")
 
 # weir_switch_model(NAME CONFIGURATION name [CHECKED] [SOURCES ...] [FLAGS ...]): lib/libweir-rtl-NAME.so, a switch
 # that the simulator can load. A CHECKED one has its assertions on and powers up with random state.
@@ -16,7 +15,10 @@ function(weir_switch_model name)
   endif()
   weir_verilate(weir_verilated_${name} TOP weir_switch CONFIGURATION ${arg_CONFIGURATION} SOURCES ${arg_SOURCES}
     FLAGS ${WEIR_ALU_VERILATOR_FLAGS} ${arg_FLAGS})
-  weir_library(weir_rtl_${name} MODULE SOURCES ${engines}/rtl_engine.cpp LINKS weir_verilated_${name})
+  set_property(SOURCE ${CMAKE_CURRENT_BINARY_DIR}/weir_verilated_${name}.verilated/cold.cpp
+    APPEND PROPERTY COMPILE_OPTIONS -include ${engines}/untouched_memory.hpp)
+  weir_library(weir_rtl_${name} MODULE SOURCES ${engines}/rtl_engine.cpp ${engines}/untouched_memory.cpp
+    LINKS weir_verilated_${name})
   target_compile_definitions(weir_rtl_${name} PRIVATE $<$<BOOL:${arg_CHECKED}>:WEIR_CHECKED_RTL>)
   target_link_options(weir_rtl_${name} PRIVATE LINKER:--version-script=${engines}/exports.map LINKER:-z,defs)
   set_target_properties(weir_rtl_${name} PROPERTIES OUTPUT_NAME weir-rtl-${name})

@@ -2,6 +2,9 @@
 
 #include <systemc>
 
+// SystemC's library names this, for a main() of its own that Weir does not use.
+extern "C" [[gnu::weak]] int sc_main(int /*argc*/, char** /*argv*/) { return 1; }
+
 namespace weir::sim {
 
 // SystemC's default resolution is our unit, the picosecond.
