@@ -1,0 +1,12 @@
+# Preloaded into every process of a run. ../nic adds the queue pair.
+weir_library(weir_driver SHARED
+  SOURCES compute_meter.cpp keeper_link.cpp libc_clocks.cpp libc_deadlines.cpp libc_sleeps.cpp rank.cpp rank_clock.cpp
+  LINKS weir_hw)
+set(exports ${CMAKE_CURRENT_SOURCE_DIR}/exports.map)
+set_target_properties(weir_driver PROPERTIES OUTPUT_NAME weir-driver LINK_DEPENDS ${exports})
+target_compile_options(weir_driver PRIVATE -ftls-model=initial-exec -fno-semantic-interposition)
+
+# It must not bring the system's libstdc++ into a program that needs a newer one. Binding at load time keeps the
+# dynamic linker out of the first measured bursts.
+target_link_options(weir_driver PRIVATE -static-libstdc++ -static-libgcc
+  LINKER:--version-script=${exports},--gc-sections,-z,defs,-z,now,-z,nodelete)

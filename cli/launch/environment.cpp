@@ -1,0 +1,51 @@
+#include "cli/launch/environment.hpp"
+
+#include <unistd.h>
+
+#include <filesystem>
+#include <stdexcept>
+
+namespace weir::launch {
+namespace {
+
+// Preloaded by its bare name, because LD_PRELOAD cannot hold a path with a space.
+constexpr const char* driver_library = "libweir-driver.so";
+
+// Programs are in bin/ or tests/bin/, and libraries in lib/.
+std::string library_folder() {
+  const std::filesystem::path programs = std::filesystem::read_symlink("/proc/self/exe").parent_path();
+  for (const auto& root : {programs.parent_path(), programs.parent_path().parent_path()}) {
+    if (exists(root / "lib" / driver_library)) return root / "lib";
+  }
+  throw std::invalid_argument("cannot find " + (programs.parent_path() / "lib" / driver_library).string());
+}
+
+void prepend(std::string& list, const std::string& item) { list = list.empty() ? item : item + ':' + list; }
+void append(std::string& list, const std::string& item) { list = list.empty() ? item : list + ':' + item; }
+
+}  // namespace
+
+Environment rank_environment(const Environment& additions) {
+  Environment environment;
+  for (char** entry = environ; *entry != nullptr; ++entry) {
+    const std::string_view text = *entry;
+    const std::size_t equals = text.find('=');
+    // Those of an outer launcher would lead MPI to it.
+    if (equals == std::string_view::npos || text.starts_with("PMI_") || text.starts_with("PMIX_")) continue;
+    environment.emplace(text.substr(0, equals), text.substr(equals + 1));
+  }
+
+  const std::string libraries = library_folder();
+  environment["FI_PROVIDER_PATH"] = libraries;
+  environment["FI_PROVIDER"] = "weir";
+  environment["MPIR_CVAR_NOLOCAL"] = "1";   // each rank is a host
+  environment["IPATH_NO_BACKTRACE"] = "1";  // or a crash hangs in the PSM library that libfabric links
+  environment["HWLOC_PLUGINS_PATH"] = "";   // they double the time to start
+  for (const auto& [name, value] : additions) environment[name] = value;
+
+  prepend(environment["LD_LIBRARY_PATH"], libraries);
+  append(environment["LD_PRELOAD"], driver_library);  // a sanitizer's runtime must stay first
+  return environment;
+}
+
+}  // namespace weir::launch

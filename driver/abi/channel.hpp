@@ -1,0 +1,115 @@
+// The memory that the simulator shares with the ranks: a header, then a slot for each rank. It starts as
+// zeros.
+#pragma once
+
+#include <fcntl.h>
+#include <sys/types.h>
+
+#include <algorithm>
+#include <string_view>
+
+#include "driver/abi/notices.hpp"
+#include "driver/abi/ring.hpp"
+
+namespace weir::abi {
+
+// The environment of a rank: the memory's file descriptor, and the rank's number.
+inline constexpr const char* channel_variable = "WEIR_CHANNEL_FD";
+inline constexpr const char* rank_variable = "WEIR_RANK";
+
+inline constexpr int channel_seals = F_SEAL_SHRINK | F_SEAL_GROW | F_SEAL_SEAL;
+inline constexpr std::uint64_t channel_magic = 0x6c6e6863'72696577;
+inline constexpr std::uint32_t channel_version = 1;
+
+// The header and the slots start at multiples of the largest page size in use.
+inline constexpr std::size_t channel_alignment = 64 << 10;
+
+// A text that is cut to fit, and that a reader need not trust to end in a zero.
+template <std::size_t Size>
+struct Text {
+  std::array<char, Size> characters;
+
+  void assign(std::string_view text) { characters[text.copy(characters.data(), Size - 1)] = 0; }
+  [[nodiscard]] std::string_view view() const {
+    return {characters.data(), strnlen(characters.data(), Size)};
+  }
+  [[nodiscard]] bool holds(std::string_view text) const { return view() == text.substr(0, Size - 1); }
+};
+
+// Written before the ranks start.
+struct Settings {
+  std::uint64_t magic;
+  std::uint32_t version;
+  Rank ranks;
+  pid_t launcher;
+  int doorbell;  // an eventfd that wakes the keeper
+  Text<64> switch_configuration;
+  bool measures_compute;
+  Picoseconds overhead, poll, clock_read, compute_floor;
+  double copy_bandwidth, reduce_bandwidth, compute_scale;
+};
+
+struct alignas(channel_alignment) Header {
+  Settings settings;
+
+  // Every event stamped before this is in its ring, or in a backlog.
+  alignas(64) std::atomic<Picoseconds> horizon;
+
+  // The slots whose release_at is set. Whoever brings this to zero rings the doorbell.
+  alignas(64) std::atomic<std::int32_t> holders;
+};
+
+struct CollectiveTally {
+  Text<40> name;
+  Text<16> path;
+  Text<64> algorithm;
+  Text<176> reason;
+  std::uint64_t calls, bytes;
+  Picoseconds time;
+};
+
+// A rank's clock, and where its time went.
+struct Account {
+  std::atomic<Picoseconds> clock;       // the rank posts nothing that is stamped earlier
+  std::atomic<Picoseconds> not_before;  // from the keeper: the clock must catch up with this
+  Picoseconds compute, too_short_compute, skipped_polling;
+};
+
+enum class Inquiry : std::uint32_t { none, asked, answered };
+
+struct alignas(channel_alignment) Slot {
+  Account account;
+  std::atomic<pid_t> pid;  // of the process that has attached
+
+  // The keeper is held back until this rank sleeps or its clock gets here. Zero if it is not.
+  std::atomic<Picoseconds> release_at;
+
+  // A rank sleeps on the futex `wakeups`. Each Wait and each Spin gets one answer.
+  std::atomic<std::uint32_t> wakeups;
+  std::atomic<std::uint64_t> waits, answers;
+  std::atomic<Picoseconds> skip_until;  // the verdict on a Spin; zero if the rank must poll on by itself
+
+  std::atomic<bool> wants_room;   // in the command ring
+  std::atomic<bool> has_backlog;  // of events that did not fit their ring
+
+  // What the rank waits for, when the run is stuck.
+  std::atomic<Inquiry> inquiry;
+  Text<512> description;
+
+  Ring commands, events;
+
+  std::atomic<std::uint32_t> tallies_used;
+  std::array<CollectiveTally, 192> tallies;
+};
+
+static_assert(std::atomic<Picoseconds>::is_always_lock_free);
+static_assert(4 * max_inline_bytes <= Ring::capacity);
+
+constexpr std::size_t slot_offset(Rank rank) { return sizeof(Header) + rank * sizeof(Slot); }
+
+// Takes a slot off the holders, if it is one. True if it was the last.
+inline bool release_holder(Header& header, Slot& slot) {
+  return slot.release_at.exchange({}) != Picoseconds{} && header.holders.fetch_sub(1) <= 1;
+}
+
+}  // namespace weir::abi

@@ -1,0 +1,68 @@
+// Measures a thread's bursts: the CPU time between one call into Weir and the next.
+//
+// An interrupt or a cold cache makes an empty burst look a few microseconds long, and in a collective one
+// rank's delay is everyone's. But such noise strikes at random, whereas a program's work comes back between
+// the same two calls. So a burst counts if it reaches the floor and is either one of a series or too long to
+// be noise.
+#pragma once
+
+#include <array>
+#include <chrono>
+#include <cstdint>
+
+#include "driver/abi/units.hpp"
+
+namespace weir::driver {
+
+// Tells work from noise. It reads no clock.
+class BurstFilter {
+ public:
+  // A burst of this many floors needs no series.
+  static constexpr int floors_beyond_doubt = 100;
+
+  // `place` stands for the calls before and after the burst.
+  bool counts(std::uint64_t place, Picoseconds burst, Picoseconds floor) {
+    std::uint8_t& history = histories_[place * 0x9e3779b97f4a7c15 >> 56];
+    const bool is_in_series = history != 0;
+    history = history << 1 | (burst >= floor ? 1 : 0);
+    return burst >= floor && (is_in_series || burst / floors_beyond_doubt >= floor);
+  }
+
+ private:
+  std::array<std::uint8_t, 256> histories_{};  // by place: which of the last eight bursts reached the floor
+};
+
+class ComputeMeter {
+ public:
+  struct Burst {
+    Picoseconds counted{}, too_short{};
+  };
+
+  // `yields` changes whenever the thread may have slept.
+  void start(const char* after_call, std::uint32_t yields);
+  Burst stop(const char* before_call, Picoseconds floor);
+
+  // At a read of a clock. Work between reads adds up until it reaches the floor, so a loop on the clock runs
+  // at about its real speed.
+  Burst lap(Picoseconds floor);
+
+  [[nodiscard]] bool is_running() const { return call_ != nullptr; }
+
+ private:
+  using Nanoseconds = std::chrono::nanoseconds;
+
+  Nanoseconds checkpoint(Nanoseconds wall);
+  Burst judge(const char* before_call, Nanoseconds length, Nanoseconds wall, Picoseconds floor);
+
+  const char* call_ = nullptr;
+  Nanoseconds started_{};
+  Nanoseconds between_reads_{};
+
+  // The CPU clock takes a system call, so it is read only now and then, together with the wall clock.
+  Nanoseconds checkpoint_wall_{}, checkpoint_cpu_{};
+  std::uint32_t yields_ = 0;
+
+  BurstFilter filter_;
+};
+
+}  // namespace weir::driver

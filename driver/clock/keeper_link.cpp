@@ -1,0 +1,129 @@
+#include "driver/clock/keeper_link.hpp"
+
+#include <linux/futex.h>
+#include <sys/eventfd.h>
+#include <sys/mman.h>
+#include <sys/prctl.h>
+#include <sys/syscall.h>
+#include <unistd.h>
+
+#include <cerrno>
+#include <csignal>
+#include <cstdio>
+#include <cstdlib>
+
+namespace weir::driver {
+namespace {
+
+template <class Part>
+Part* map(int memory, std::size_t offset) {
+  void* start = mmap(nullptr, sizeof(Part), PROT_READ | PROT_WRITE, MAP_SHARED, memory, offset);
+  return start == MAP_FAILED ? nullptr : static_cast<Part*>(start);
+}
+
+bool is_gone(pid_t process) { return kill(process, 0) != 0 && errno == ESRCH; }
+
+// A script may run several programs that look at the NIC, one after another, but only one that uses it.
+bool claim(abi::Slot& slot) {
+  pid_t holder = slot.pid.load();
+  const bool is_free = holder == 0 || (slot.commands.written == 0 && (holder == getpid() || is_gone(holder)));
+  return is_free && slot.pid.compare_exchange_strong(holder, getpid());
+}
+
+// The program's errno must not change because it read a clock.
+class KeptErrno {
+ public:
+  ~KeptErrno() { errno = value_; }
+
+ private:
+  int value_ = errno;
+};
+
+}  // namespace
+
+bool KeeperLink::find() {
+  const KeptErrno kept;
+  const char* memory = std::getenv(abi::channel_variable);
+  const char* rank = std::getenv(abi::rank_variable);
+  if (memory == nullptr || rank == nullptr) return false;
+  memory_ = std::atoi(memory);
+  rank_ = std::atoi(rank);
+
+  // A parent may have closed the descriptor, and its number may now be some other file's.
+  const int seals = fcntl(memory_, F_GET_SEALS);
+  if (seals < 0 || (seals & abi::channel_seals) != abi::channel_seals) return false;
+  if (lseek(memory_, 0, SEEK_END) < static_cast<off_t>(abi::slot_offset(rank_ + 1))) return false;
+  header_ = map<abi::Header>(memory_, 0);
+  if (header_ == nullptr || settings().magic != abi::channel_magic) return false;
+  if (settings().version == abi::channel_version) return true;
+  std::fputs("weir: this libweir-driver.so is of another version than the weir that started it\n", stderr);
+  return false;
+}
+
+bool KeeperLink::attach() {
+  auto* slot = map<abi::Slot>(memory_, abi::slot_offset(rank_));
+  if (slot == nullptr) {
+    std::fprintf(stderr, "weir: rank %u cannot map its NIC: %s\n", rank_, std::strerror(errno));
+    return false;
+  }
+  if (!claim(*slot)) {
+    std::fprintf(stderr,
+                 "weir: rank %u is already process %d; a rank runs only one program that communicates\n",
+                 rank_, slot->pid.load());
+    munmap(slot, sizeof *slot);
+    return false;
+  }
+  slot_ = slot;
+  commands_ = abi::RingWriter<abi::Request>(slot->commands);
+  is_wrapped_ = getppid() != settings().launcher;
+  prctl(PR_SET_PDEATHSIG, SIGKILL);
+  return true;
+}
+
+void KeeperLink::send(Picoseconds now, const abi::Request& request, std::span<const Bytes> pieces) {
+  while (true) {
+    const std::uint32_t seen = slot_->wakeups.load(std::memory_order_acquire);
+    if (commands_.push(now, request, pieces)) return;
+    slot_->wants_room = true;
+    ring_doorbell();
+    sleep(seen);
+  }
+}
+
+void KeeperLink::send_and_wait(Picoseconds now, const abi::Request& request, const char* call) {
+  send(now, request);
+  const std::uint64_t ticket = ++slot_->waits;
+  if (release_holder(*header_, *slot_) || slot_->has_backlog) ring_doorbell();
+  while (true) {
+    const std::uint32_t seen = slot_->wakeups.load();
+    if (slot_->answers.load() >= ticket) return;
+    if (slot_->inquiry.load() == abi::Inquiry::asked) answer_inquiry(call);
+    sleep(seen);
+  }
+}
+
+void KeeperLink::ring_doorbell() {
+  const KeptErrno kept;
+  ++yields_;
+  eventfd_write(settings().doorbell, 1);
+}
+
+// The death signal reaches only one generation, so a process behind wrappers looks for the launcher itself.
+void KeeperLink::sleep(std::uint32_t wakeups_seen) {
+  const KeptErrno kept;
+  static constexpr timespec patience{1, 0};
+  ++yields_;
+  const long result =
+      syscall(SYS_futex, &slot_->wakeups, FUTEX_WAIT, wakeups_seen, is_wrapped_ ? &patience : nullptr);
+  if (result != 0 && errno == ETIMEDOUT && is_gone(settings().launcher)) raise(SIGKILL);
+}
+
+void KeeperLink::answer_inquiry(const char* call) {
+  auto& text = slot_->description;
+  if (describe_ != nullptr) describe_(text.characters.data(), text.characters.size());
+  if (text.view().empty()) text.assign(call);
+  std::fflush(stdout);  // the process is about to be killed
+  slot_->inquiry = abi::Inquiry::answered;
+}
+
+}  // namespace weir::driver

@@ -1,0 +1,55 @@
+// A rank's end of the channel to the time keeper.
+#pragma once
+
+#include "driver/abi/channel.hpp"
+
+namespace weir::driver {
+
+class KeeperLink {
+ public:
+  // Maps the header. False if `weir run` did not start this process.
+  bool find();
+
+  // Maps the rank's slot and makes it this process's. False if it is another's.
+  bool attach();
+  void detach() { slot_ = nullptr; }
+
+  [[nodiscard]] bool is_attached() const { return slot_ != nullptr; }
+  [[nodiscard]] Rank rank() const { return rank_; }
+  [[nodiscard]] const abi::Settings& settings() const { return header_->settings; }
+  [[nodiscard]] Picoseconds horizon() const { return header_->horizon.load(std::memory_order_acquire); }
+  [[nodiscard]] abi::Slot& slot() const { return *slot_; }
+
+  // Sleeps while the ring is full.
+  void send(Picoseconds now, const abi::Request& request, std::span<const Bytes> pieces = {});
+
+  // Sends a Wait or a Spin, and sleeps until its answer. `call` names the wait if the run is stuck.
+  void send_and_wait(Picoseconds now, const abi::Request& request, const char* call);
+
+  // Lets the keeper go on if it was waiting for the clock to get this far.
+  void clock_moved(Picoseconds now) {
+    const Picoseconds release_at = slot_->release_at.load(std::memory_order_relaxed);
+    if (release_at != Picoseconds{} && now >= release_at && release_holder(*header_, *slot_)) ring_doorbell();
+  }
+
+  // Counts the calls in which this process may have lost its core.
+  [[nodiscard]] std::uint32_t yields() const { return yields_.load(std::memory_order_relaxed); }
+
+  void on_stuck(void (*describe)(char*, std::size_t)) { describe_ = describe; }
+
+ private:
+  void ring_doorbell();
+  void sleep(std::uint32_t wakeups_seen);
+  void answer_inquiry(const char* call);
+
+  int memory_ = -1;
+  Rank rank_ = 0;
+  abi::Header* header_ = nullptr;
+  abi::Slot* slot_ = nullptr;
+  abi::RingWriter<abi::Request> commands_;
+  bool is_wrapped_ = false;  // another process stands between the launcher and this one
+  std::atomic<std::uint32_t> yields_ = 0;
+  void (*describe_)(char*, std::size_t) = nullptr;
+};
+
+}  // namespace weir::driver

@@ -1,0 +1,202 @@
+#include "driver/clock/rank_clock.hpp"
+
+#include <pthread.h>
+
+#include <mutex>
+
+#include "driver/clock/compute_meter.hpp"
+
+namespace weir::driver {
+namespace {
+
+constexpr auto relaxed = std::memory_order_relaxed;
+
+struct Thread {
+  Picoseconds time{};
+  unsigned depth = 0;  // of brackets; it also keeps signal handlers out of a clock that is being moved
+  const char* call = nullptr;
+  ComputeMeter meter;
+};
+
+struct Process {
+  enum class Mode : std::uint8_t { unknown, real, simulated } mode = Mode::unknown;
+  bool has_tried_to_attach = false;
+  KeeperLink link;
+  abi::Account private_account{};
+  abi::Account* account = &private_account;
+  std::atomic<Thread*> leader = nullptr;  // null before the start
+  std::mutex handover;                    // between leaders
+  Streak streak;
+  std::atomic<std::uint64_t> clock_reads = 0;
+  std::atomic<unsigned> paused_helpers = 0;
+};
+
+constinit Process process;
+constinit thread_local Thread thread;
+
+bool is_leading() { return process.leader.load(relaxed) == &thread; }
+
+// Outside a library call, another thread may take the lead at any moment.
+void interrupt_streak() {
+  const std::scoped_lock lock(process.handover);
+  if (is_leading()) end_streak();
+}
+
+void book(const ComputeMeter::Burst& burst) {
+  const abi::Settings& settings = process.link.settings();
+  const bool leads = is_leading();
+  if (leads && process.streak.is_spinning) process.streak.outside_time += burst.counted + burst.too_short;
+  if (!settings.measures_compute) return;
+  if (leads) account().too_short_compute += burst.too_short;
+  if (burst.counted == Picoseconds{}) return;
+
+  const Picoseconds before = now();
+  interrupt_streak();
+  advance_to(thread.time + bounded_span(static_cast<double>(burst.counted.count()) * settings.compute_scale));
+  if (leads) account().compute += now() - before;
+}
+
+void end_burst(const char* call) {
+  if (thread.meter.is_running()) book(thread.meter.stop(call, process.link.settings().compute_floor));
+}
+
+void begin_burst(const char* call) {
+  const bool is_wanted =
+      process.link.settings().measures_compute || (is_leading() && process.streak.is_spinning);
+  if (is_wanted && process.leader.load(relaxed) != nullptr) thread.meter.start(call, process.link.yields());
+}
+
+void attach() {
+  process.has_tried_to_attach = true;
+  if (!process.link.attach()) return;
+  abi::Account& shared = process.link.slot().account;
+  shared.compute += account().compute;
+  shared.too_short_compute += account().too_short_compute;
+  process.account = &shared;
+}
+
+// A forked child goes on from its parent's time, and leaves the slot alone.
+void become_child() {
+  thread.time = now();
+  thread.meter = {};
+  process.account = &process.private_account;
+  process.link.detach();
+  process.streak = {};
+  process.paused_helpers = 0;
+  new (&process.handover) std::mutex;
+  process.leader = &thread;
+  begin_burst("fork");
+}
+
+// What a program computes after its last call is part of its time.
+[[gnu::destructor]] void book_last_burst() {
+  if (process.link.is_attached() && thread.depth == 0) const LibraryCall last("exit");
+}
+
+}  // namespace
+
+bool is_simulated() {
+  if (process.mode == Process::Mode::unknown) {
+    process.mode = Process::Mode::real;  // find() may come back here
+    if (process.link.find()) process.mode = Process::Mode::simulated;
+  }
+  return process.mode == Process::Mode::simulated;
+}
+
+KeeperLink& keeper_link() { return process.link; }
+abi::Account& account() { return *process.account; }
+
+void start_clock() {
+  if (process.leader != nullptr) return;
+  thread.time = {};
+  process.leader = &thread;
+  pthread_atfork(nullptr, nullptr, become_child);
+  begin_burst("start");
+}
+
+Picoseconds now() {
+  return std::max({thread.time, account().clock.load(relaxed), account().not_before.load(relaxed)});
+}
+
+Picoseconds bounded_span(double picoseconds) {
+  if (picoseconds >= static_cast<double>(abi::end_of_time.count())) return abi::end_of_time;
+  return Picoseconds(static_cast<std::int64_t>(__builtin_llround(picoseconds)));
+}
+
+void enter_library(const char* call) {
+  if (thread.depth++ > 0) return;
+  thread.call = call;
+  end_burst(call);
+  if (!is_leading()) {
+    start_clock();
+    const std::scoped_lock lock(process.handover);
+    process.leader = &thread;
+  }
+  if (!process.has_tried_to_attach) attach();
+  advance_to(now());
+}
+
+void leave_library() {
+  if (thread.depth == 1) {
+    thread.time = now();
+    begin_burst(thread.call);
+  }
+  if (thread.depth > 0) --thread.depth;
+}
+
+const char* outermost_call() { return thread.call; }
+
+void advance_to(Picoseconds time) {
+  thread.time = std::min(std::max(time, now()), abi::end_of_time);
+  if (!is_leading()) return;
+  account().clock.store(thread.time, std::memory_order_release);
+  if (process.link.is_attached()) process.link.clock_moved(thread.time);
+}
+
+void charge(Picoseconds span) { advance_to(now() + span); }
+
+void charge_bytes(std::size_t bytes, double bandwidth) {
+  charge(bounded_span(static_cast<double>(bytes) * std::pico::den / bandwidth));
+}
+
+Picoseconds read_clock() {
+  if (thread.depth > 0) return now();
+  ++thread.depth;
+  const abi::Settings& settings = process.link.settings();
+  if (thread.meter.is_running() && settings.measures_compute) book(thread.meter.lap(settings.compute_floor));
+  process.clock_reads.store(clock_reads() + 1, relaxed);
+  charge(settings.clock_read);
+  --thread.depth;
+  return thread.time;
+}
+
+bool must_really_sleep() { return process.leader != nullptr && !is_leading(); }
+
+Pause::Pause() : is_outermost_(thread.depth++ == 0), is_helper_(must_really_sleep()) {
+  if (is_outermost_) end_burst("pause");
+  if (is_helper_) ++process.paused_helpers;
+}
+
+Pause::~Pause() {
+  if (is_helper_) --process.paused_helpers;
+  if (is_outermost_) begin_burst("pause");
+  --thread.depth;
+}
+
+void Pause::lasted_until(Picoseconds time) const {
+  if (!is_outermost_ || time <= now()) return;
+  interrupt_streak();
+  advance_to(time);
+}
+
+Streak& streak() { return process.streak; }
+
+void end_streak() {
+  if (process.streak.is_spinning) process.link.send(now(), abi::Resume{});
+  process.streak = {};
+}
+
+std::uint64_t clock_reads() { return process.clock_reads.load(relaxed); }
+bool is_any_helper_paused() { return process.paused_helpers.load(relaxed) > 0; }
+
+}  // namespace weir::driver
