@@ -1,6 +1,6 @@
 # Verilator's file names are not known in advance. This gathers FOLDER's into hot.cpp and cold.cpp (run once).
 file(GLOB files RELATIVE ${FOLDER} ${FOLDER}/V*.cpp)
-set(hot "")
+set(hot "#include \"${CMAKE_CURRENT_LIST_DIR}/verilated_copies.hpp\"\n")
 set(cold "")
 foreach(file ${files})
   if(file MATCHES "__Slow|__Syms")

@@ -7,19 +7,19 @@ module weir_switch
     input logic clk_i,
     input logic rst_ni,  // synchronous
 
-    input  ports_t  rx_valid_i,
-    input  flit_t   rx_flit_i     [Ports],
-    output ports_t  credit_valid_o,
-    output credit_t credit_o      [Ports],
+    input ports_t rx_valid_i,
+    input port_flits_t rx_flit_i,
+    output ports_t credit_valid_o,
+    output port_credits_t credit_o,
 
-    output ports_t  tx_valid_o,
-    output flit_t   tx_flit_o     [Ports],
-    input  ports_t  credit_valid_i,
-    input  credit_t credit_i      [Ports],
+    output ports_t tx_valid_o,
+    output port_flits_t tx_flit_o,
+    input ports_t credit_valid_i,
+    input port_credits_t credit_i,
 
-    input logic               write_valid_i,
-    input table_e             write_table_i,
-    input ports_t             write_ports_i,
+    input logic write_valid_i,
+    input table_e write_table_i,
+    input ports_t write_ports_i,
     input logic [RowBits-1:0] write_row_i,
 
     // No state changes until an input is valid, so the clock may stop.
@@ -33,9 +33,9 @@ module weir_switch
   if (GroupSlots > WindowSlots || SlotFlits > PacketFlits) $error("A group's own ring must fit in a window");
 
   write_t write_q;
-  rx_e rx_kind[Ports];
-  flit_t rx_flit[Ports], segment_flit[Ports];
-  segment_t segment[Ports];
+  port_kinds_t rx_kind;
+  port_flits_t rx_flit, segment_flit;
+  port_segments_t segment;
   ports_t receiving_q, segment_ready, segment_grant;
   logic router_busy, collective_busy;
 

@@ -60,6 +60,15 @@ package weir_switch_pkg;
     element_type_e element_type;
   } tag_t;
 
+  // Arrays that cross module ports have names: Verilator copies any other kind for each instance, every cycle.
+  typedef flit_t port_flits_t[Ports];
+  typedef rx_e port_kinds_t[Ports];
+  typedef credit_t port_credits_t[Ports];
+  typedef departure_t port_departures_t[Ports];
+  typedef segment_t port_segments_t[Ports];
+  typedef flit_t tap_flits_t[Taps];
+  typedef tag_t tap_tags_t[Taps];
+
   // One level of a reduction: the operand registers and the ALU.
   localparam int unsigned LevelCycles = weir_alu_pkg::AluLatency + 1;
 

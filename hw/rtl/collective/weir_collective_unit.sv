@@ -8,26 +8,26 @@ module weir_collective_unit
   import weir_pkg::*;
   import weir_switch_pkg::*;
 (
-    input logic   clk_i,
-    input logic   rst_ni,
+    input logic clk_i,
+    input logic rst_ni,
     input write_t write_i,
 
-    input rx_e   rx_kind_i[Ports],
-    input flit_t rx_flit_i[Ports],
+    input port_kinds_t rx_kind_i,
+    input port_flits_t rx_flit_i,
 
-    output ports_t   ready_o,
-    output segment_t segment_o[Ports],
-    input  ports_t   grant_i,
-    output flit_t    flit_o   [Ports],
+    output ports_t ready_o,
+    output port_segments_t segment_o,
+    input ports_t grant_i,
+    output port_flits_t flit_o,
 
     output logic busy_o
 );
   ports_t arrived, taken, has_room, queue_busy;
-  segment_t arrivals[Ports];
+  port_segments_t arrivals;
   logic complete, tracker_busy, started, scheduler_busy;
   job_t complete_job, job;
-  tag_t tap_tags[Taps];
-  flit_t tap_flits[Taps];
+  tap_tags_t tap_tags;
+  tap_flits_t tap_flits;
 
   assign busy_o = arrived != '0 || tracker_busy || scheduler_busy || queue_busy != '0;
 

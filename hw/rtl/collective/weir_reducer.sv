@@ -10,13 +10,13 @@ module weir_reducer
     input logic rst_ni,
 
     // The plan holds from the next cycle until the next start.
-    input logic  start_i,
+    input logic start_i,
     input plan_t plan_i,
 
-    input tag_t  tap_tags_i [Taps],
-    input flit_t tap_flits_i[Taps],
+    input tap_tags_t tap_tags_i,
+    input tap_flits_t tap_flits_i,
 
-    output tag_t  tag_o,
+    output tag_t tag_o,
     output flit_t flit_o
 );
   logic used_q;

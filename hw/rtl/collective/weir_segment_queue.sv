@@ -9,20 +9,20 @@ module weir_segment_queue
     input logic clk_i,
     input logic rst_ni,
 
-    input  logic  start_i,
-    input  job_t  job_i,
-    input  plan_t plan_i,
-    output logic  has_room_o,
+    input logic start_i,
+    input job_t job_i,
+    input plan_t plan_i,
+    output logic has_room_o,
 
-    input tag_t  tap_tags_i [Taps],
-    input flit_t tap_flits_i[Taps],
+    input tap_tags_t tap_tags_i,
+    input tap_flits_t tap_flits_i,
 
     // Ready from the cycle after the first flit of its payload is written: the rest keeps ahead of the link.
-    output logic     ready_o,
+    output logic ready_o,
     output segment_t segment_o,
-    input  logic     grant_i,
-    output flit_t    flit_o,     // the payload, from three cycles after the grant
-    output logic     busy_o
+    input logic grant_i,
+    output flit_t flit_o,  // the payload, from three cycles after the grant
+    output logic busy_o
 );
   localparam int unsigned Depth = 8 * PacketFlits;
   localparam int unsigned Headers = 32;

@@ -8,16 +8,16 @@ module weir_slot_memory
     input logic rst_ni,
 
     input write_t write_i,
-    input logic   write_here_i,
+    input logic write_here_i,
 
-    input rx_e   rx_kind_i,
+    input rx_e rx_kind_i,
     input flit_t rx_flit_i,
 
     input logic start_i,
     input logic late_i,
     input job_t job_i,
 
-    output tag_t  tag_o,
+    output tag_t tag_o,
     output flit_t flit_o
 );
   localparam int unsigned WindowFlits = Windows * WindowSlots * PacketFlits;

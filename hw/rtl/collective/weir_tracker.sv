@@ -6,13 +6,13 @@ module weir_tracker
   import weir_pkg::*;
   import weir_switch_pkg::*;
 (
-    input logic   clk_i,
-    input logic   rst_ni,
+    input logic clk_i,
+    input logic rst_ni,
     input write_t write_i,
 
-    input  ports_t   arrived_i,
-    input  segment_t arrivals_i[Ports],
-    output ports_t   taken_o,
+    input ports_t arrived_i,
+    input port_segments_t arrivals_i,
+    output ports_t taken_o,
 
     output logic job_valid_o,
     output job_t job_o,

@@ -8,15 +8,15 @@ module weir_flit_buffer
     input logic clk_i,
     input logic rst_ni,
 
-    input  logic  write_i,
-    input  flit_t flit_i,
+    input logic write_i,
+    input flit_t flit_i,
     output cell_t write_cell_o,  // where the next flit goes
 
     // Reads and frees a packet, a flit a cycle. The first shows in the next cycle.
-    input  logic   start_i,
-    input  cell_t  first_cell_i,
-    input  flits_t flits_i,
-    output flit_t  flit_o,
+    input logic start_i,
+    input cell_t first_cell_i,
+    input flits_t flits_i,
+    output flit_t flit_o,
     output flits_t remaining_o
 );
   flit_t cells[BufferFlits];

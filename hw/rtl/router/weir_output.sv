@@ -8,26 +8,26 @@ module weir_output
     input logic rst_ni,
 
     input write_t write_i,
-    input logic   write_here_i,
+    input logic write_here_i,
 
-    input logic    credit_valid_i,
+    input logic credit_valid_i,
     input credit_t credit_i,
 
     output logic [Vcs-1:0] open_o,  // free, and the far buffer has room for any packet
     input ports_t requests_i,
     input ports_t bare_i,
     output ports_t grant_o,
-    input departure_t departures_i[Ports],
-    input flit_t flits_i[Ports],
+    input port_departures_t departures_i,
+    input port_flits_t flits_i,
 
-    input  logic     segment_ready_i,
-    input  segment_t segment_i,
-    output logic     segment_grant_o,
-    input  flit_t    segment_flit_i,   // its payload, from three cycles after the grant
+    input logic segment_ready_i,
+    input segment_t segment_i,
+    output logic segment_grant_o,
+    input flit_t segment_flit_i,  // its payload, from three cycles after the grant
 
-    output logic  tx_valid_o,
+    output logic tx_valid_o,
     output flit_t tx_flit_o,
-    output logic  busy_o
+    output logic busy_o
 );
   typedef logic [$clog2(BufferFlits+1)-1:0] credits_t;
 
@@ -43,7 +43,7 @@ module weir_output
   // The count lags a grant by a cycle, in which one bare header may have gone.
   localparam credits_t Enough = credits_t'(PacketFlits + 2);
 
-  credits_t credits_q[Vcs];
+  credits_t [Vcs-1:0] credits_q;
   logic [Vcs-1:0] has_room_q;
 
   ports_t grant_q, first_q;
@@ -111,8 +111,7 @@ module weir_output
     end
 
     if (!rst_ni) begin
-      {grant_q, segment_grant_q, first_q, remaining_q, has_room_q} <= '0;
-      for (int vc = 0; vc < Vcs; vc++) credits_q[vc] <= '0;
+      {grant_q, segment_grant_q, first_q, remaining_q, has_room_q, credits_q} <= '0;
       free_q <= 1'b1;
       from_q <= FromNowhere;
     end

@@ -4,32 +4,32 @@ module weir_router
   import weir_pkg::*;
   import weir_switch_pkg::*;
 (
-    input logic   clk_i,
-    input logic   rst_ni,
+    input logic clk_i,
+    input logic rst_ni,
     input write_t write_i,
 
-    input  rx_e     rx_kind_i     [Ports],
-    input  flit_t   rx_flit_i     [Ports],
-    output ports_t  credit_valid_o,
-    output credit_t credit_o      [Ports],
+    input port_kinds_t rx_kind_i,
+    input port_flits_t rx_flit_i,
+    output ports_t credit_valid_o,
+    output port_credits_t credit_o,
 
-    input  ports_t   segment_ready_i,
-    input  segment_t segment_i      [Ports],
-    output ports_t   segment_grant_o,
-    input  flit_t    segment_flit_i [Ports],
+    input ports_t segment_ready_i,
+    input port_segments_t segment_i,
+    output ports_t segment_grant_o,
+    input port_flits_t segment_flit_i,
 
-    output ports_t  tx_valid_o,
-    output flit_t   tx_flit_o     [Ports],
-    input  ports_t  credit_valid_i,
-    input  credit_t credit_i      [Ports],
+    output ports_t tx_valid_o,
+    output port_flits_t tx_flit_o,
+    input ports_t credit_valid_i,
+    input port_credits_t credit_i,
 
     output logic busy_o
 );
   ports_t [Vcs-1:0] open;
   ports_t by_input[Ports], by_output[Ports], grants[Ports];
   ports_t bare, winners, input_busy, output_busy;
-  departure_t departures[Ports];
-  flit_t flits[Ports];
+  port_departures_t departures;
+  port_flits_t flits;
 
   assign busy_o = (input_busy | output_busy) != '0;
 

@@ -10,22 +10,22 @@ module weir_router_input
     input logic rst_ni,
 
     input write_t write_i,
-    input logic   write_here_i,
+    input logic write_here_i,
 
-    input rx_e   rx_kind_i,
+    input rx_e rx_kind_i,
     input flit_t rx_flit_i,
 
-    input  ports_t [Vcs-1:0] open_i,     // outputs that are free and have credit on each channel
-    output ports_t           request_o,  // one-hot
-    output logic             bare_o,     // the packet is a header alone
-    input  logic             won_i,
+    input ports_t [Vcs-1:0] open_i,  // outputs that are free and have credit on each channel
+    output ports_t request_o,  // one-hot
+    output logic bare_o,  // the packet is a header alone
+    input logic won_i,
 
     output departure_t departure_o,
-    output flit_t      flit_o,
+    output flit_t flit_o,
 
-    output logic    credit_valid_o,
+    output logic credit_valid_o,
     output credit_t credit_o,
-    output logic    busy_o
+    output logic busy_o
 );
   typedef logic [$clog2(BufferFlits)-1:0] cell_t;
 
