@@ -1,0 +1,1 @@
+weir_library(weir_host SOURCES choice.cpp collective.cpp)

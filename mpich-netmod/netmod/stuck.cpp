@@ -1,0 +1,63 @@
+#include "mpich-netmod/netmod/stuck.hpp"
+
+#include <fmt/core.h>
+
+#include <map>
+
+namespace weir::netmod {
+namespace {
+
+// Each text, and how often it applies. Sorted, so that the order of requests in memory does not show.
+using Items = std::map<std::string, int>;
+
+constexpr std::size_t most_items = 4;
+
+std::string describe(MPI_Comm handle) {
+  const weir_comm comm = mpich->comm(handle);
+  if (comm.name[0] != '\0') return comm.name;
+  return comm.inter ? "an intercommunicator" : fmt::format("a communicator of {} ranks", comm.size);
+}
+
+std::string describe(const weir_pending& pending) {
+  if (pending.what == weir_pending::WEIR_GENERALIZED) return "a generalized request";
+  const char* const what = pending.what == weir_pending::WEIR_SEND      ? "a send to"
+                           : pending.what == weir_pending::WEIR_RECEIVE ? "a receive from"
+                                                                        : "a message from";
+  return fmt::format("{} {} with {} on {}", what,
+                     pending.peer == MPI_ANY_SOURCE ? "any rank" : fmt::format("rank {}", pending.peer),
+                     pending.tag == MPI_ANY_TAG ? "any tag" : fmt::format("tag {}", pending.tag),
+                     describe(pending.comm));
+}
+
+std::string describe(const Operation& operation) {
+  const Call& call = operation.call();
+  const bool names_root = call.has_root() && !call.comm().inter;
+  return fmt::format("{}{} on {}, {}", host::name_of(call.collective()),
+                     names_root ? fmt::format(" with root {}", call.arguments().root) : "",
+                     describe(call.arguments().comm),
+                     operation.in_switch() ? "in the switch" : "on the hosts");
+}
+
+}  // namespace
+
+std::string describe_waiting(const Collectives& collectives) {
+  Items items;
+  for (const auto& operation : collectives.under_way()) {
+    if (operation->running()) ++items[describe(*operation)];
+  }
+  mpich->each_pending(
+      [](const weir_pending* pending, void* state) {
+        error_of([&] { ++(*static_cast<Items*>(state))[describe(*pending)]; });
+      },
+      &items);
+
+  std::string text;
+  std::size_t listed = 0;
+  for (const auto& [item, times] : items) {
+    if (listed == most_items) return fmt::format("{}; and {} more", text, items.size() - listed);
+    text += (listed++ == 0 ? "" : "; ") + item + (times > 1 ? fmt::format(" ({} of them)", times) : "");
+  }
+  return text;
+}
+
+}  // namespace weir::netmod

@@ -1,0 +1,55 @@
+/* Simulated time. The driver is preloaded by `weir run`; libmpi does not link it, so that one cached libmpi
+ * serves every build folder. Without it MPI_Init fails, and the calls allowed before that still work. */
+
+#pragma GCC visibility push(default)
+__attribute__((weak)) void weir_rank_enter(const char* call);
+__attribute__((weak)) void weir_rank_leave(void);
+__attribute__((weak)) double weir_rank_read_clock(void);
+__attribute__((weak)) void weir_rank_charge_copy(size_t bytes, int contiguous);
+__attribute__((weak)) void weir_rank_charge_reduce(size_t bytes);
+#pragma GCC visibility pop
+
+/* Where the latest MPI call came from. */
+static __thread const char* latest_caller;
+
+char MPIDI_WEIR_enter(const char* call, const void* caller) {
+  latest_caller = caller;
+  quiet_passes = 0;
+  if (weir_rank_enter) weir_rank_enter(call);
+  return 0;
+}
+
+void MPIDI_WEIR_leave(char* bracket) {
+  if (weir_rank_leave) weir_rank_leave();
+}
+
+/* MPI-IO is built on the public calls. Its collectives are told from the program's by where their caller's
+ * code lies: the linker marks the bounds of this library's. */
+static bool called_by_mpich(void) {
+  extern const char __ehdr_start[] __attribute__((visibility("hidden")));
+  extern const char __etext[] __attribute__((visibility("hidden")));
+  return latest_caller >= __ehdr_start && latest_caller < __etext;
+}
+
+/* Some of MPI-IO's error paths leave without having entered. */
+static int io_depth;
+
+void MPIDI_WEIR_enter_io(void) {
+  if (io_depth++ == 0) MPIDI_WEIR_enter("MPI-IO", NULL);
+}
+
+void MPIDI_WEIR_leave_io(void) {
+  if (io_depth > 0 && --io_depth == 0) MPIDI_WEIR_leave(NULL);
+}
+
+double MPIDI_WEIR_wtime(void) { return weir_rank_read_clock(); }
+
+void MPIDI_WEIR_charge_copy(MPI_Aint bytes, bool contiguous) {
+  if (weir_rank_charge_copy) weir_rank_charge_copy(bytes, contiguous);
+}
+
+void MPIDI_WEIR_charge_reduce(MPI_Aint count, MPI_Datatype type) {
+  MPI_Aint size;
+  MPIR_Datatype_get_size_macro(type, size);
+  weir_rank_charge_reduce(count * size);
+}

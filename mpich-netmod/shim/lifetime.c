@@ -1,0 +1,62 @@
+/* Loading the C++ side at MPI_Init, and closing it at MPI_Finalize. */
+#include <dlfcn.h>
+
+static const struct weir_mpich services = {.error = make_error,
+                                           .sent = sent,
+                                           .arrived = arrived,
+                                           .announced = announced,
+                                           .fetched = fetched,
+                                           .comm = describe_comm,
+                                           .world_rank = world_rank,
+                                           .neighbors = count_neighbors,
+                                           .type = describe_type,
+                                           .copy = MPIR_Localcopy,
+                                           .hold_type = hold_type,
+                                           .hold_op = hold_op,
+                                           .run = run_mpich,
+                                           .reserve_tags = reserve_tags,
+                                           .start = start_mpich,
+                                           .test = test_request,
+                                           .complete = complete_request,
+                                           .wait = MPIDI_WEIR_wait,
+                                           .each_pending = each_pending};
+
+static int progress_hook;
+
+static int load_netmod(void) {
+  char text[256];
+  if (!weir_rank_enter) {
+    snprintf(text, sizeof text,
+             "this program uses Weir's MPI, which needs a simulated network: start it with "
+             "`weir run -n RANKS %s`",
+             program_invocation_name);
+    return make_error(MPI_ERR_OTHER, text);
+  }
+  void* library = dlopen("libweir-netmod.so", RTLD_NOW | RTLD_LOCAL);
+  netmod = library ? dlsym(library, MPL_QUOTE(WEIR_NETMOD)) : NULL;
+  if (netmod) return MPI_SUCCESS;
+  snprintf(text, sizeof text, "start the program with the `weir run` that was built with this libmpi: %s",
+           dlerror());
+  return make_error(MPI_ERR_OTHER, text);
+}
+
+int MPIDI_WEIR_init_local(int* tag_bits) {
+  int error = load_netmod();
+  if (!error) error = netmod->open(&services, MPIR_Process.rank, MPIR_Process.size, &longest_header);
+  if (!error) error = MPIR_Progress_hook_register(netmod->advance, &progress_hook);
+  if (error) return error;
+  MPIR_Progress_hook_activate(progress_hook);
+
+  MPIR_Process.attrs.wtime_is_global = 1;
+  MPIDI_global.pname_len = snprintf(MPIDI_global.pname, sizeof MPIDI_global.pname, "host%d",
+                                    MPIR_Process.node_map[MPIR_Process.rank]);
+  MPIDI_global.pname_set = 1;
+  return MPI_SUCCESS;
+}
+
+int MPIDI_WEIR_mpi_finalize_hook(void) {
+  int error = netmod->close();
+  MPIR_Progress_hook_deactivate(progress_hook);
+  MPIR_Progress_hook_deregister(progress_hook);
+  return error;
+}
