@@ -14,6 +14,9 @@ constexpr std::size_t most_tallies = std::tuple_size_v<decltype(abi::Slot::talli
 // The addresses under which each tally was last found, which spare comparing the texts.
 constinit std::array<Labels, most_tallies> last_labels{};
 
+constinit const char* latest_path = "";
+constinit const char* latest_reason = "";
+
 abi::CollectiveTally& find_tally(abi::Slot& slot, const Labels& labels) {
   const std::size_t used = slot.tallies_used;
   for (std::size_t i = 0; i < used; ++i) {
@@ -82,6 +85,13 @@ void weir_rank_count_collective(const char* name, const char* path, const char* 
   ++tally.calls;
   tally.bytes += bytes;
   tally.time += Picoseconds(picoseconds);
+  latest_path = path;
+  latest_reason = reason;
+}
+
+void weir_rank_last_collective(const char** path, const char** reason) {
+  *path = latest_path;
+  *reason = latest_reason;
 }
 
 void weir_rank_on_stuck(void (*describe)(char* text, size_t size)) { keeper_link().on_stuck(describe); }

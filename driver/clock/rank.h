@@ -31,6 +31,9 @@ void weir_rank_charge_reduce(size_t bytes);
 void weir_rank_count_collective(const char* name, const char* path, const char* algorithm, const char* reason,
                                 uint64_t bytes, int64_t picoseconds);
 
+/* The path and the reason of the call that was counted last, or empty texts. */
+void weir_rank_last_collective(const char** path, const char** reason);
+
 /* When a run is stuck, `describe` is asked, from inside a wait or a poll, for one line on what the rank is
  * waiting for. It writes at most `size` bytes, the final zero included. */
 void weir_rank_on_stuck(void (*describe)(char* text, size_t size));
