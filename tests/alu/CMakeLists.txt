@@ -1,6 +1,7 @@
 include(${PROJECT_SOURCE_DIR}/hw/rtl/alu/sources.cmake)
 
 weir_library(weir_reduction_reference SOURCES ../support/reduction_reference.cpp LINKS weir_hw)
+weir_test(reduction_reference_test SOURCES reference_test.cpp LINKS weir_reduction_reference)
 
 # The cases are compiled once, and linked with each configuration's model.
 weir_library(weir_alu_cases OBJECT SOURCES alu_test.cpp operands.cpp scoreboard.cpp

@@ -1,5 +1,6 @@
 // Every operation of one configuration's ALU against the CPU, bit for bit.
 #include <gtest/gtest.h>
+#include <unistd.h>
 
 #include "tests/alu/scoreboard.hpp"
 
@@ -50,7 +51,7 @@ class Alu : public testing::TestWithParam<std::string_view> {
   }
 
   void TearDown() override {
-    EXPECT_GT(issued_, 0U);
+    EXPECT_TRUE(issued_ > 0 || IsSkipped());
     EXPECT_GE(scoreboard_.drain(), issued_);
   }
 
@@ -100,6 +101,14 @@ TEST_P(Alu, WorksAtOnceAfterAResetInMidStream) {
   }
 }
 
+TEST_P(Alu, AnUndefinedOperationTripsAnAssertion) {
+  // The model reports on stdout, and a death test reads stderr.
+  EXPECT_DEATH(
+      (dup2(STDERR_FILENO, STDOUT_FILENO), issue_seeded({Operator::bit_and, ElementType::float32}, 1)),
+      "Assertion failed.*(OperationIsBuilt|LogicTakesIntegers)");
+  issue_seeded({Operator::bit_or, ElementType::float32}, 1);
+}
+
 using FullAlu = Alu;
 
 TEST_P(FullAlu, SeededOperands) {
@@ -108,12 +117,14 @@ TEST_P(FullAlu, SeededOperands) {
 }
 
 TEST_P(FullAlu, AllPairsOfBytes) {
+  if (!has(alu_configuration(), ElementType::int8)) GTEST_SKIP() << "no 8-bit types";
   for (const Operation operation : operations()) {
     if (size_of(operation.type) == 1) issue_sweep(operation, 1);
   }
 }
 
-TEST_P(FullAlu, AnEighthOfAllPairsOfShortFloats) {
+TEST_P(FullAlu, AShareOfAllPairsOfShortFloats) {
+  if (!has(alu_configuration(), ElementType::float16)) GTEST_SKIP() << "no 16-bit floats";
   for (const Operation operation : operations()) {
     if (is_float(operation.type) && size_of(operation.type) == 2) {
       issue_sweep(operation, operation.op <= Operator::product ? 8 : 256);

@@ -8,8 +8,13 @@
 namespace weir::test {
 namespace {
 
+// By default a context starts a thread for each core.
+struct SerialContext : VerilatedContext {
+  SerialContext() { threads(1); }
+};
+
 struct Model {
-  VerilatedContext context;
+  SerialContext context;
   Vweir_alu alu{&context};
 };
 

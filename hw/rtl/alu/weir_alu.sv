@@ -1,14 +1,14 @@
 // The vector ALU: combines two flits element by element, one pair a cycle. `result_o` holds the result
 // AluLatency cycles after `valid_i`. docs/arithmetic.md gives the rules.
 //
-//   cycle  float sum   minimum, maximum  product           the rest
-//     1    order       order             multiply digits   combine
-//     2    align       settle NaNs       sum digits
-//     3    add                           shorten
-//     4    round                         round
+//   cycle  float sum                     minimum, maximum  product          the rest
+//     1    order, scale_gaps             order             multiply_digits  combine
+//     2    align_and_add, settle_nans    settle_nans       sum_digits
+//     3    normal_distances                                shorten
+//     4    round                                           round
 //
-// A result that is ready early travels on in `major`. For the simulator's sake each step computes only
-// under its valid bit, in functions that all instances share, and reads a register before it is written.
+// A result that is ready early travels on in `major`. For the simulator's sake a step computes only under
+// its valid bit, in no_inline_task functions, of which Verilator emits one copy for all instances.
 module weir_alu
   import weir_pkg::*;
 (
@@ -27,6 +27,10 @@ module weir_alu
   import weir_alu_order_pkg::*;
   import weir_alu_float_pkg::*;
   import weir_alu_product_pkg::*;
+
+  alu_words_t left, right;
+  assign left  = left_i;
+  assign right = right_i;
 
   // A register's number is that of the cycle that writes it.
   logic [AluLatency-1:1] valid_q;
@@ -109,25 +113,27 @@ module weir_alu
       type1_q <= type_i;
       if (on_floats(op_i, type_i, 1 << OpSum)) begin
         for (int w = 0; w < AluWords; w++) begin
-          gaps1_q[w] <= scale_gaps(type_i, left_i[64*w+:64], right_i[64*w+:64]);
+          gaps1_q[w] <= scale_gaps(type_i, left[w], right[w]);
         end
       end
       if (op_in(op_i, AluExtrema) || on_floats(op_i, type_i, 1 << OpSum)) begin
         for (int w = 0; w < AluWords; w += 2) begin
-          automatic alu_word_t [1:0] left = left_i[64*w+:128];
-          automatic alu_word_t [1:0] right = right_i[64*w+:128];
-          automatic alu_word_t [1:0] swap;
-          for (int i = 0; i < 2; i++) swap[i] = right_leads(op_i, type_i, left[i], right[i]);
+          automatic alu_word_t swap[2];
+          for (int i = 0; i < 2; i++) swap[i] = right_leads(op_i, type_i, left[w+i], right[w+i]);
           if (op_in(op_i, AluLocated)) begin
-            automatic logic [1:0] leads = right_pairs_lead(type_i, left, right, {swap[1][0], swap[0][0]});
-            swap = {{64{leads[1]}}, {64{leads[0]}}};
+            automatic logic [1:0] leads = {swap[1][0], swap[0][0]};
+            leads = right_pairs_lead(type_i, left[w+:2], right[w+:2], leads);
+            for (int i = 0; i < 2; i++) swap[i] = {64{leads[i]}};
           end
-          major1_q[w+:2] <= left & ~swap | right & swap;
-          minor1_q[w+:2] <= left & swap | right & ~swap;
+          for (int i = 0; i < 2; i++) begin
+            automatic alu_word_t change = (left[w+i] ^ right[w+i]) & swap[i];
+            major1_q[w+i] <= left[w+i] ^ change;
+            minor1_q[w+i] <= right[w+i] ^ change;
+          end
           if (on_wide_pairs(op_i, type_i)) major1_q[w+1][63:32] <= '0;
         end
       end else begin
-        for (int w = 0; w < AluWords; w++) major1_q[w] <= combine(op_i, type_i, left_i[64*w+:64], right_i[64*w+:64]);
+        for (int w = 0; w < AluWords; w++) major1_q[w] <= combine(op_i, type_i, left[w], right[w]);
       end
     end
   end
@@ -150,4 +156,18 @@ module weir_alu
   if (FlitBits % 128 != 0) begin : gen_bad_width
     $error("FlitBits must be a multiple of 128, the widest element");
   end
+
+`ifndef SYNTHESIS
+  OperationIsBuilt :
+  assert property (@(posedge clk_i) disable iff (!rst_ni)
+      valid_i && op_i != OpBitOr |-> Operators[op_i] && Types[type_i]);
+
+  PairsHoldWideValues :
+  assert property (@(posedge clk_i) disable iff (!rst_ni)
+      valid_i && AluLocated[op_i] |-> AluBits32[type_i] || AluBits64[type_i]);
+
+  LogicTakesIntegers :
+  assert property (@(posedge clk_i) disable iff (!rst_ni)
+      valid_i && op_i >= OpLogicalAnd && op_i != OpBitOr |-> !AluFloats[type_i]);
+`endif
 endmodule

@@ -7,8 +7,9 @@ package weir_alu_float_pkg;
   import weir_alu_pkg::*;
   import weir_alu_format_pkg::*;
 
-  // The bit of a distance that marks a sum which cancelled to zero, and so is positive.
-  localparam int unsigned Cancelled = 7;
+  // Flags in the spare bits of a distance.
+  localparam int unsigned Normal = 6;  // the result is neither subnormal nor zero
+  localparam int unsigned Cancelled = 7;  // the addends cancelled, which gives a positive zero
 
   // How far apart the scales of two addends are, up to 63.
   function automatic distances_t scale_gaps(element_type_e element, alu_word_t left, alu_word_t right);
@@ -20,7 +21,7 @@ package weir_alu_float_pkg;
         exponent_t a = scale_of(format, read_lane(lane, format, left));
         exponent_t b = scale_of(format, read_lane(lane, format, right));
         logic [11:0] difference = 12'(a) - 12'(b);
-        exponent_t gap = difference[11] ? b - a : difference[10:0];
+        exponent_t gap = ((b - a) & {11{difference[11]}}) | (difference[10:0] & {11{!difference[11]}});
         gaps[lane][5:0] = gap[5:0] | {6{gap[10:6] != 0}};
       end
     end
@@ -31,20 +32,26 @@ package weir_alu_float_pkg;
   function automatic alu_word_t settle_nans(operator_e op, element_type_e element, alu_word_t major,
                                             alu_word_t minor);
     /*verilator no_inline_task*/
-    alu_word_t settled = major;
+    alu_word_t replaced = '0;
+    alu_word_t nans = '0;
     for (int unsigned lane = 0; lane < Lanes; lane++) begin
       format_t format = format_in(lane, element);
       logic holds_index = lane != 0 && op_in(op, AluLocated);
       if (format != 0 && !holds_index) begin
         alu_word_t a = read_lane(lane, format, major);
         alu_word_t b = read_lane(lane, format, minor);
-        if (is_nan(format, a) || is_nan(format, b) ||
-            !is_finite(format, b) && signs_differ(format, a, b) && op_in(op, 1 << OpSum)) begin
-          settled = write_lane(lane, format, settled, canonical_nan(format));
+        logic invalid = is_nan(format, a);
+        if (!is_finite(format, b)) begin
+          // In a sum `a` is no smaller, so these are opposite infinities.
+          invalid |= is_nan(format, b) || (op_in(op, 1 << OpSum) && signs_differ(format, a, b));
+        end
+        if (invalid) begin
+          replaced |= element_mask(format) << 16 * lane;
+          nans |= canonical_nan(format) << 16 * lane;
         end
       end
     end
-    return settled;
+    return (major & ~replaced) | nans;
   endfunction
 
   // Unrounded significands at the scales of `major`. A subtraction carries into its element's top bit.
@@ -81,8 +88,12 @@ package weir_alu_float_pkg;
         alu_word_t sum = read_lane(lane, format, sums);
         logic [5:0] zeros = leading_zeros(format, sum);
         exponent_t scale = scale_of(format, read_lane(lane, format, major));
-        distances[lane][5:0] = scale[10:6] != 0 || zeros < scale[5:0] ? zeros : scale[5:0];
-        distances[lane][Cancelled] = sum == sign_bit(format);
+        logic subnormal = 1'((12'(scale) - 12'(zeros)) >> 11);
+        logic zero = zeros == 63;
+        logic subtracted = (sum & sign_bit(format)) != 0;
+        distances[lane][5:0] = subnormal ? scale[5:0] : zeros;
+        distances[lane][Normal] = !zero && !subnormal;
+        distances[lane][Cancelled] = zero && subtracted;
       end
     end
     return distances;
@@ -98,18 +109,18 @@ package weir_alu_float_pkg;
       format_t format = format_in(lane, element);
       if (format != 0) begin
         alu_word_t head = read_lane(lane, format, major);
-        exponent_t scale = scale_of(format, head);
+        exponent_t scale = exponent_of(format, head);
         logic [5:0] distance = 6'(distances[lane]);
         alu_word_t normal = read_lane(lane, format, significands) << distance;
         alu_word_t value = head & sign_bit(format) & {64{!distances[lane][Cancelled]}};
         if (!is_finite(format, head)) begin
           value = head & (sign_bit(format) | canonical_nan(format));
         end else if ((scale | 11'd1) == top_exponent(format) && distance == 0) begin
-          value |= infinity(format);
+          value |= infinity(format);  // a carry out of the greatest finite exponent
         end else begin
-          logic is_normal = (normal >> 4 & hidden_bit(format)) != 0;
-          exponent_t exponent = scale + 11'(signed'(7'd1 - 7'(distance)));
-          value |= exponent_field(format, is_normal ? exponent : 0) | (normal >> 4 & fraction_mask(format));
+          exponent_t exponent = (scale + 1 - 11'(distance)) | 11'(scale == 0);
+          value |= exponent_field(format, distances[lane][Normal] ? exponent : 0);
+          value |= (normal >> 4) & fraction_mask(format);
           increments[16*lane] = normal[3] & (normal[4] | (|normal[2:0]));
         end
         truncated |= value << 16 * lane;

@@ -31,12 +31,10 @@ package weir_alu_format_pkg;
   endfunction
 
   function automatic format_t format_in(int unsigned lane, element_type_e float_type);
-    return {
-      is_format(float_type, TypeFloat64) && lane == 0,
-      is_format(float_type, TypeFloat32) && lane % 2 == 0,
-      is_format(float_type, TypeBfloat16),
-      is_format(float_type, TypeFloat16)
-    };
+    if (is_format(float_type, TypeFloat64)) return '{float64: lane == 0, default: 0};
+    if (is_format(float_type, TypeFloat32)) return '{float32: lane % 2 == 0, default: 0};
+    if (is_format(float_type, TypeBfloat16)) return '{bfloat16: 1, default: 0};
+    return '{float16: Types[TypeFloat16], default: 0};
   endfunction
 
   function automatic alu_word_t by_format(format_t format, alu_word_t float64, alu_word_t float32,
@@ -71,12 +69,12 @@ package weir_alu_format_pkg;
   endfunction
 
   function automatic alu_word_t read_lane(int unsigned lane, format_t format, alu_word_t word);
-    return word >> 16 * lane & element_mask(format);
+    return (word >> 16 * lane) & element_mask(format);
   endfunction
 
   function automatic alu_word_t write_lane(int unsigned lane, format_t format, alu_word_t word,
                                            alu_word_t value);
-    return word & ~(element_mask(format) << 16 * lane) | (value & element_mask(format)) << 16 * lane;
+    return (word & ~(element_mask(format) << 16 * lane)) | ((value & element_mask(format)) << 16 * lane);
   endfunction
 
   function automatic exponent_t exponent_of(format_t format, alu_word_t value);
@@ -95,7 +93,7 @@ package weir_alu_format_pkg;
   endfunction
 
   function automatic alu_word_t significand_of(format_t format, alu_word_t value);
-    return value & fraction_mask(format) | (exponent_of(format, value) != 0 ? hidden_bit(format) : '0);
+    return (value & fraction_mask(format)) | (exponent_of(format, value) != 0 ? hidden_bit(format) : '0);
   endfunction
 
   function automatic logic signs_differ(format_t format, alu_word_t a, alu_word_t b);
@@ -118,6 +116,7 @@ package weir_alu_format_pkg;
     return infinity(format) | hidden_bit(format) >> 1;
   endfunction
 
+  // Of four bits, the last of which changes nothing.
   function automatic logic [1:0] leading_zeros4(logic [2:0] upper);
     return {~upper[2] & ~upper[1], ~upper[2] & (upper[1] | ~upper[0])};
   endfunction
@@ -129,7 +128,7 @@ package weir_alu_format_pkg;
     return {2'd3, leading_zeros4(3'(bits >> 1))};
   endfunction
 
-  // Of a value that is four bits wider than a significand. The count is a tree, three nodes deep.
+  // Counts in a tree, from the top of a value four bits wider than a significand. Zero gives 63.
   function automatic logic [5:0] leading_zeros(format_t format, alu_word_t value);
     alu_word_t bits = by_format(format, value << 7, value << 36, value << 52, value << 49);
     if (bits[63:48] != 0) return {2'd0, leading_zeros16(bits[63:48])};

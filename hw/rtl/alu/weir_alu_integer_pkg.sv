@@ -6,7 +6,7 @@ package weir_alu_integer_pkg;
   // One adder serves every width: with the top bits left out, no carry leaves its element.
   function automatic alu_word_t wrapping_sum(element_type_e element, alu_word_t left, alu_word_t right);
     alu_word_t tops = top_bits(element);
-    return (left & ~tops) + (right & ~tops) ^ (left ^ right) & tops;
+    return ((left & ~tops) + (right & ~tops)) ^ ((left ^ right) & tops);
   endfunction
 
   // Each element as 0 or 1.

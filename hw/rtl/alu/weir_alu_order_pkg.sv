@@ -26,7 +26,7 @@ package weir_alu_order_pkg;
       alu_word_t opposite = left ^ right;
       alu_word_t by_sign = type_in(element, AluUnsigned) ? right : left;
       alu_word_t by_rest = type_in(element, AluFloats) ? right_greater ^ left : right_greater;
-      right_greater = opposite & by_sign | ~opposite & by_rest;
+      right_greater = (opposite & by_sign) | (~opposite & by_rest);
       if (!op_in(op, AluMaxima)) right_greater = ~right_greater;
     end
     return spread(element, right_greater);
@@ -37,8 +37,8 @@ package weir_alu_order_pkg;
                                             int left_index, int right_index, logic right_value_leads);
     logic left_nan = is_nan(format, left);
     logic right_nan = is_nan(format, right);
-    if (left == right || left_nan && right_nan) return right_index < left_index;
-    return right_nan || !left_nan && right_value_leads;
+    if (left == right || (left_nan && right_nan)) return right_index < left_index;
+    return right_nan || (!left_nan && right_value_leads);
   endfunction
 
   // The same for the two words of one wide pair or of two narrow ones, given how their values compare.
@@ -53,7 +53,8 @@ package weir_alu_order_pkg;
     end else begin
       for (int w = 0; w < 2; w++) begin
         leads[w] = right_pair_leads(format & Float32Only, 64'(left[w][31:0]),
-                                    64'(right[w][31:0]), left[w][63:32], right[w][63:32], right_values_lead[w]);
+                                    64'(right[w][31:0]), left[w][63:32], right[w][63:32],
+                                    right_values_lead[w]);
       end
     end
     return leads;

@@ -15,20 +15,22 @@ package weir_alu_pkg;
   localparam logic [15:0] AluLogical = 1 << OpLogicalAnd | 1 << OpLogicalOr | 1 << OpLogicalXor;
 
   localparam logic [15:0] AluBits8 = 1 << TypeInt8 | 1 << TypeUint8;
-  localparam logic [15:0] AluBits16 = 1 << TypeInt16 | 1 << TypeUint16 | 1 << TypeFloat16 | 1 << TypeBfloat16;
+  localparam logic [15:0] AluBits16 =
+      1 << TypeInt16 | 1 << TypeUint16 | 1 << TypeFloat16 | 1 << TypeBfloat16;
   localparam logic [15:0] AluBits32 = 1 << TypeInt32 | 1 << TypeUint32 | 1 << TypeFloat32;
   localparam logic [15:0] AluBits64 = 1 << TypeInt64 | 1 << TypeUint64 | 1 << TypeFloat64;
-  localparam logic [15:0] AluUnsigned = 1 << TypeUint8 | 1 << TypeUint16 | 1 << TypeUint32 | 1 << TypeUint64;
-  localparam logic [15:0] AluFloats = 1 << TypeFloat16 | 1 << TypeBfloat16 | 1 << TypeFloat32 | 1 << TypeFloat64;
+  localparam logic [15:0] AluUnsigned =
+      1 << TypeUint8 | 1 << TypeUint16 | 1 << TypeUint32 | 1 << TypeUint64;
+  localparam logic [15:0] AluFloats =
+      1 << TypeFloat16 | 1 << TypeBfloat16 | 1 << TypeFloat32 | 1 << TypeFloat64;
 
-  // The ALU decodes only through these two. They are constant for what the configuration lacks, so
-  // that its logic is not built.
+  // These are constantly false for what the configuration lacks, so that its logic is not built.
   function automatic logic op_in(operator_e op, logic [15:0] members);
-    return |(Operators & members & 16'd1 << op);
+    return |(Operators & members & (16'd1 << op));
   endfunction
 
   function automatic logic type_in(element_type_e element, logic [15:0] members);
-    return |(Types & members & 16'd1 << element);
+    return |(Types & members & (16'd1 << element));
   endfunction
 
   // The top bit of every element of a word.

@@ -4,6 +4,7 @@ package weir_alu_product_pkg;
   import weir_pkg::*;
   import weir_alu_pkg::*;
   import weir_alu_format_pkg::*;
+  import weir_alu_float_pkg::*;
 
   // Whole products, in places twice as wide as their elements. The last is lane 3's of float16.
   typedef logic [117:0] wide_t;
@@ -44,7 +45,8 @@ package weir_alu_product_pkg;
         alu_word_t b = read_lane(lane, format, right);
         logic [12:0] bias = 13'(top_exponent(format)) >> 1;
         // If both operands are subnormal, the product underflows whichever is counted.
-        alu_word_t least = exponent_of(format, a) == 0 ? significand_of(format, a) : significand_of(format, b);
+        alu_word_t least =
+            exponent_of(format, a) == 0 ? significand_of(format, a) : significand_of(format, b);
         zeros[lane][5:0] = leading_zeros(format, least << 4);
         scales[lane][12:0] = 13'(scale_of(format, a)) + 13'(scale_of(format, b)) - bias;
         if (type_in(element, AluFloats)) begin
@@ -118,11 +120,13 @@ package weir_alu_product_pkg;
       format_t format = format_in(lane, element);
       if (format != 0) begin
         alu_word_t used = by_format(format, '1, (1 << 48) - 1, (1 << 16) - 1, (1 << 22) - 1);
-        logic [108:0] product = {format.float64 ? products[105:64] : 42'b0, 64'(products >> 32 * lane) & used, 3'b0};
+        logic [41:0] upper = format.float64 ? products[105:64] : '0;
+        logic [108:0] product = {upper, 64'(products >> 32 * lane) & used, 3'b0};
         logic [6:0] distance = sums.distances[lane][6:0];
         logic sticky = (product & ~('1 << distance)) != 0;
         alu_word_t significand = 64'(product >> distance) | 64'(sticky);
         significands = write_lane(lane, format, significands, significand);
+        distances[lane][Normal] = (significand >> 3 & ~fraction_mask(format)) != 0;
         distances[lane][0] = (significand >> 4 & hidden_bit(format)) == 0;
       end
     end
