@@ -3,6 +3,7 @@ find_package(rapidcheck REQUIRED)
 include(GoogleTest)
 
 set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/tests/bin)
+set(WEIR_CHECKED_DIR ${PROJECT_BINARY_DIR}/tests/lib)
 add_custom_target(weir_tests)
 
 # weir_test(NAME SOURCES ... [LINKS ...] [NEEDS targets...]): a GoogleTest program.
@@ -17,7 +18,8 @@ function(weir_test name)
     add_dependencies(${name} ${arg_NEEDS})
   endif()
   gtest_discover_tests(${name} DISCOVERY_MODE PRE_TEST DISCOVERY_TIMEOUT 60 NO_PRETTY_VALUES
-    PROPERTIES TIMEOUT 1200 ENVIRONMENT "RC_PARAMS=seed=1")
+    PROPERTIES TIMEOUT 1200 ENVIRONMENT "RC_PARAMS=seed=1"
+      ENVIRONMENT_MODIFICATION "LD_LIBRARY_PATH=path_list_prepend:${WEIR_CHECKED_DIR}")
 endfunction()
 
 foreach(part support alu switch manager fabric platform time provider host-lib mpi cli)

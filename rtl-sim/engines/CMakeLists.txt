@@ -2,16 +2,13 @@ include(${PROJECT_SOURCE_DIR}/hw/rtl/sources.cmake)
 
 weir_library(weir_engines SOURCES load_switch_model.cpp LINKS weir_hw Boost::headers fmt::fmt ${CMAKE_DL_LIBS})
 
-# weir_switch_model(NAME CONFIGURATION name [CHECKED] [SOURCES ...] [FLAGS ...]): lib/libweir-rtl-NAME.so, a switch
-# that the simulator can load. A CHECKED one has its assertions on and powers up with random state.
+# weir_switch_model(NAME CONFIGURATION name [SOURCES ...] [FLAGS ...]): target weir_rtl_NAME, a Verilated switch
+# that the simulator can load.
 function(weir_switch_model name)
-  cmake_parse_arguments(arg CHECKED CONFIGURATION "SOURCES;FLAGS" ${ARGN})
+  cmake_parse_arguments(arg "" CONFIGURATION "SOURCES;FLAGS" ${ARGN})
   set(engines ${CMAKE_CURRENT_FUNCTION_LIST_DIR})
   if(NOT arg_SOURCES)
     set(arg_SOURCES ${WEIR_RTL_SOURCES})
-  endif()
-  if(arg_CHECKED)
-    list(APPEND arg_FLAGS --assert --x-initial unique)
   endif()
   weir_verilate(weir_verilated_${name} TOP weir_switch CONFIGURATION ${arg_CONFIGURATION} SOURCES ${arg_SOURCES}
     FLAGS ${WEIR_ALU_VERILATOR_FLAGS} ${arg_FLAGS})
@@ -19,9 +16,8 @@ function(weir_switch_model name)
     APPEND PROPERTY COMPILE_OPTIONS -include ${engines}/untouched_memory.hpp)
   weir_library(weir_rtl_${name} MODULE SOURCES ${engines}/rtl_engine.cpp ${engines}/untouched_memory.cpp
     LINKS weir_verilated_${name})
-  target_compile_definitions(weir_rtl_${name} PRIVATE $<$<BOOL:${arg_CHECKED}>:WEIR_CHECKED_RTL>)
   target_link_options(weir_rtl_${name} PRIVATE LINKER:--version-script=${engines}/exports.map LINKER:-z,defs)
-  set_target_properties(weir_rtl_${name} PROPERTIES OUTPUT_NAME weir-rtl-${name})
+  set_target_properties(weir_rtl_${name} PROPERTIES OUTPUT_NAME weir-rtl-${arg_CONFIGURATION})
 endfunction()
 
 add_custom_target(weir_lint_rtl)

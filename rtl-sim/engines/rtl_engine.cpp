@@ -30,22 +30,16 @@ std::uint64_t packed(const Struct& value) {
   return std::bit_cast<std::uint64_t>(words);
 }
 
-VerilatedContext& context() {
-  static VerilatedContext* const shared = [] {
-    auto* made = new VerilatedContext;
-    made->threads(1);
-#ifdef WEIR_CHECKED_RTL
-    made->randReset(2);  // nothing may depend on how registers and memories power up
-    made->randSeed(1);
-#endif
-    return made;
-  }();
-  return *shared;
+// Left alone, Verilator starts a pool of threads.
+VerilatedContext* single_threaded_context() {
+  VerilatedContext* context = Verilated::defaultContextp();
+  if (context->threads() != 1) context->threads(1);
+  return context;
 }
 
 class RtlEngine final : public SwitchEngine {
  public:
-  explicit RtlEngine(Ports& outputs) : outputs_(outputs), rtl_(&context()) {
+  explicit RtlEngine(Ports& outputs) : outputs_(outputs), rtl_(single_threaded_context()) {
     rtl_.rx_valid_i = rtl_.credit_valid_i = rtl_.write_valid_i = 0;
     rtl_.rst_ni = 0;
     tick();
