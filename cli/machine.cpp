@@ -4,6 +4,7 @@
 
 #include <nlohmann/json.hpp>
 
+#include "rtl-sim/platform/platform_json.hpp"
 #include "rtl-sim/platform/resolve.hpp"
 #include "rtl-sim/topology/topology.hpp"
 
@@ -19,13 +20,14 @@ std::string Machine::description() const {
                      platform::link_rate(platform) * 8e-9);
 }
 
-Json Machine::network_json() const {
-  return {{"description", network.description},
-          {"hosts", network.hosts.size()},
-          {"switches", network.switches.size()},
-          {"virtual_channels", network.vcs},
-          {"link_bytes_per_second", platform::link_rate(platform)},
-          {"placement", network.placement}};
+Json Machine::json() const {
+  const Json wiring{{"description", network.description},
+                    {"hosts", network.hosts.size()},
+                    {"switches", network.switches.size()},
+                    {"virtual_channels", network.vcs},
+                    {"link_bytes_per_second", platform::link_rate(platform)},
+                    {"placement", network.placement}};
+  return {{"platform", platform::as_json(platform)}, {"network", wiring}};
 }
 
 std::string json_text(const Json& document) {

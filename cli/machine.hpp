@@ -12,9 +12,11 @@ using Json = nlohmann::ordered_json;
 struct Machine {
   explicit Machine(const MachineOptions& options);
 
-  // "64 ranks on a fat tree, 2 levels, 12 switches; 100 Gb/s links".
+  // "64 ranks; fat tree, 2 levels, 12 switches; 100 Gb/s links".
   [[nodiscard]] std::string description() const;
-  [[nodiscard]] Json network_json() const;
+
+  // The members "platform" and "network" of every document that Weir writes.
+  [[nodiscard]] Json json() const;
 
   Platform platform;
   manager::Network network;

@@ -1,5 +1,7 @@
 #include <fmt/core.h>
 
+#include "cli/bench.hpp"
+#include "cli/info.hpp"
 #include "cli/run.hpp"
 
 namespace weir::cli {

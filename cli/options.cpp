@@ -2,6 +2,7 @@
 
 #include <CLI/CLI.hpp>
 
+#include "cli/bench_options.hpp"
 #include "rtl-sim/platform/quantities.hpp"
 #include "rtl-sim/platform/words.hpp"
 
@@ -26,7 +27,7 @@ std::string choose_built(const std::string& text, const Words& built, const Word
 }
 
 void add_machine_options(CLI::App& command, MachineOptions& machine) {
-  option(command, "-n,--np", "N", "Number of ranks (also -np)",
+  option(command, "-n", "N", "Number of ranks (also -np)",
          [&](const auto& text) { machine.ranks = parse_count(text, 1, max_ranks); });
   option(command, "--ppn", "N", "Ranks a host (also -ppn); only 1 is built", [](const auto& text) {
     if (parse_count(text, 1, max_ranks) > 1) refuse("more than 1 rank a host is not built yet");
@@ -77,9 +78,53 @@ void add_run_options(CLI::App& command, RunOptions& run) {
   command.add_flag("--overwrite", run.overwrite, "Lets --out replace earlier results");
 }
 
+void add_bench_options(CLI::App& command, BenchOptions& bench) {
+  bench::Plan& plan = bench.plan;
+  option(command, "COLLECTIVE", "", listed(bench_names()),
+         [&](const auto& text) { plan.kind = static_cast<bench::Kind>(choose(text, bench_names())); })
+      ->required()
+      ->multi_option_policy(CLI::MultiOptionPolicy::Throw);
+  option(command, "-m,--message-size", "[MIN:]MAX",
+         "Sizes in bytes, doubling; K and M are allowed (default 8:4M)",
+         [&](const auto& text) { read_sizes(text, plan); });
+  option(command, "-i,--iterations", "N", "Timed calls a size (default 3 up to 4 KiB, then 1)",
+         [&](const auto& text) { plan.iterations = parse_count(text, 1, 10'000); });
+  option(command, "-x,--warmup", "N", "Untimed calls a size (default: one, of at most 16 KiB)",
+         [&](const auto& text) { plan.warm_ups = static_cast<int>(parse_count(text, 0, 10'000)); });
+  option(command, "--type", "TYPE", "int8 to int64, uint8 to uint64, float32 or float64 (default)",
+         [&](const auto& text) { plan.type = parse_type(text); });
+  option(command, "--op", "OPERATOR", "sum (default), product, min, max, logical_and, bit_or and so on",
+         [&](const auto& text) { plan.op = parse_operator(text); });
+  option(command, "--communicators", "K",
+         "Runs K disjoint communicators (rank mod K), alone and then at once",
+         [&](const auto& text) { plan.communicators = parse_count(text, 1, max_ranks / 2); });
+  command.add_flag("--overlap", plan.overlap, "Runs the non-blocking form beside a sleep as long as itself");
+  command.add_flag("--json", bench.json, "Prints JSON in place of the table");
+  add_run_options(command, bench.run);
+  command.get_option("-n")->required();
+  command.get_option("--compute")->description("none: a benchmark charges no compute");
+  bench.run.job.compute = launch::Compute::none;
+}
+
+// `word` may carry its value, as --seed=2 and -n4 do.
+void check_option(const CLI::App& command, const std::string& word) {
+  const bool has_number = word.size() > 2 && std::isdigit(static_cast<unsigned char>(word[2])) != 0;
+  const std::string name = word.substr(0, has_number               ? 2
+                                          : word.starts_with("--") ? word.find('=')
+                                                                   : word.size());
+  if (command.get_option_no_throw(name) != nullptr) return;
+  Arguments names;
+  for (const CLI::Option* each : command.get_options()) {
+    if (!each->get_positional()) names.push_back(each->get_name());
+  }
+  const Words valid(names.begin(), names.end());
+  refuse("unknown option '{}'{}; `{}{}` takes {}", name, suggestion(name, valid),
+         command.get_parent() != nullptr ? "weir " : "", command.get_name(), listed(valid));
+}
+
 // Respells mpiexec's options for CLI11, and moves the program and its arguments, if `command` takes any, out.
 Arguments take_program(const CLI::App& command, Arguments& arguments) {
-  const Words single_dash{"-np", "-ppn", "-env", "-genv", "-help", "-version"};
+  const Words single_dash{"-ppn", "-env", "-genv", "-help", "-version"};
   for (std::size_t i = 1; i < arguments.size(); ++i) {
     std::string& word = arguments[i];
     if (command.get_name() == "run" && (word == "--" || !word.starts_with('-'))) {
@@ -87,18 +132,12 @@ Arguments take_program(const CLI::App& command, Arguments& arguments) {
       arguments.resize(i);
       return program;
     }
+    if (word == "-np" || word == "--np") word = "-n";
     if (std::ranges::count(single_dash, word) > 0) word.insert(0, "-");
     if (const CLI::Option* known = command.get_option_no_throw(word)) {
       i += known->get_positional() || known->get_expected_min() == 0 ? 0 : known->get_type_size_min();
-    } else if (word.starts_with('-') && command.get_option_no_throw(word.substr(
-                                            0, word.starts_with("--") ? word.find('=') : 2)) == nullptr) {
-      Arguments names;
-      for (const CLI::Option* each : command.get_options()) {
-        if (!each->get_positional()) names.push_back(each->get_name());
-      }
-      const Words valid(names.begin(), names.end());
-      refuse("unknown option '{}'{}; `weir {}` takes {}", word, suggestion(word, valid), command.get_name(),
-             listed(valid));
+    } else if (word.starts_with('-')) {
+      check_option(command, word);
     }
   }
   return {};
@@ -134,9 +173,25 @@ Request parse_command_line(Arguments arguments) {
   run_command.set_version_flag("--version", weir.version());
   add_run_options(run_command, run);
 
+  BenchOptions bench;
+  CLI::App& bench_command =
+      *weir.add_subcommand("bench", "Times and validates a collective over a range of sizes");
+  bench_command.footer("Example:\n  weir bench allreduce -n 128 -m 8:64K --collectives mpich");
+  add_bench_options(bench_command, bench);
+
+  InfoOptions info;
+  CLI::App& info_command =
+      *weir.add_subcommand("info", "Lists presets, switches and keys, or resolves a platform");
+  info_command.footer("Example:\n  weir info --platform dragonfly --set link.latency=200ns -n 256");
+  add_machine_options(info_command, info.machine);
+  info_command.add_flag("--json", info.json, "Prints JSON in place of the text");
+
   if (arguments.empty()) arguments.emplace_back("--help");
-  if (!arguments[0].starts_with('-'))
+  if (arguments[0].starts_with('-')) {
+    check_option(weir, arguments[0]);
+  } else {
     run.job.command = take_program(find_command(weir, arguments[0]), arguments);
+  }
   try {
     std::ranges::reverse(arguments);
     weir.require_subcommand(1)->parse(arguments);
@@ -146,6 +201,14 @@ Request parse_command_line(Arguments arguments) {
     refuse("{}; see --help", error.what());
   }
 
+  if (info_command) {
+    info.resolves = info_command.parse_order().size() > info_command.count("--json");
+    return info;
+  }
+  if (bench_command) {
+    check(bench, bench_command.count("--op") > 0);
+    return bench;
+  }
   if (run.job.command.empty()) refuse("no program to run; for example: weir run -n 4 ./app");
   return run;
 }

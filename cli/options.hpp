@@ -6,6 +6,7 @@
 #include <string>
 #include <variant>
 
+#include "bench/plan.hpp"
 #include "cli/launch/job.hpp"
 
 namespace weir::cli {
@@ -28,16 +29,28 @@ struct RunOptions {
   bool overwrite = false;
 };
 
-// Help or the version was printed, or the command line was refused.
+struct BenchOptions {
+  RunOptions run;
+  bench::Plan plan;
+  bool json = false;
+};
+
+struct InfoOptions {
+  MachineOptions machine;
+  bool resolves = false;  // some of `machine` was given
+  bool json = false;
+};
+
+// Help or the version was printed.
 struct Exit {
   int status;
 };
 
-using Request = std::variant<Exit, RunOptions>;
+using Request = std::variant<Exit, RunOptions, BenchOptions, InfoOptions>;
 
 inline constexpr int usage_status = 2;
 
-// Under the name mpiexec, the arguments are those of `weir run`.
+// Under the name mpiexec, the arguments are those of `weir run`. Throws std::invalid_argument.
 Request parse_command_line(std::vector<std::string> arguments);
 
 }  // namespace weir::cli

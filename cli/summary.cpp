@@ -5,7 +5,6 @@
 #include <nlohmann/json.hpp>
 #include <sstream>
 
-#include "rtl-sim/platform/platform_json.hpp"
 #include "rtl-sim/platform/quantities.hpp"
 
 namespace weir::cli {
@@ -69,32 +68,32 @@ Json Summary::json() const {
                            {"bytes", row.bytes},
                            {"seconds", seconds(row.time)}});
   }
-  return {{"format", summary_format},
-          {"version", WEIR_VERSION},
-          {"command", options.job.command},
-          {"ranks", options.machine.ranks},
-          {"engine", options.engine},
-          {"collectives_mode", options.collectives},
-          {"compute_mode", options.job.compute == launch::Compute::measured ? "measured" : "none"},
-          {"placement", options.machine.placement},
-          {"seed", options.machine.seed},
-          {"exit_status", outcome.exit_status},
-          {"cause", outcome.cause},
-          {"simulated_seconds", seconds(outcome.simulated)},
-          {"wall_seconds", wall_seconds},
-          {"deterministic", outcome.deterministic},
-          {"compute_seconds", seconds(outcome.compute)},
-          {"too_short_compute_seconds", seconds(outcome.too_short_compute)},
-          {"skipped_polling_seconds", seconds(outcome.skipped_polling)},
-          {"collectives", collectives},
-          {"fabric",
-           {{"packets", outcome.fabric.packets},
-            {"switch_cycles", outcome.fabric.switch_cycles},
-            {"groups_installed", outcome.fabric.groups_installed},
-            {"groups_left", outcome.fabric.groups_left},
-            {"take_overs", outcome.fabric.take_overs}}},
-          {"platform", platform::as_json(machine.platform)},
-          {"network", machine.network_json()}};
+  Json all{{"format", summary_format},
+           {"version", WEIR_VERSION},
+           {"command", options.job.command},
+           {"ranks", options.machine.ranks},
+           {"engine", options.engine},
+           {"collectives_mode", options.collectives},
+           {"compute_mode", options.job.compute == launch::Compute::measured ? "measured" : "none"},
+           {"placement", options.machine.placement},
+           {"seed", options.machine.seed},
+           {"exit_status", outcome.exit_status},
+           {"cause", outcome.cause},
+           {"simulated_seconds", seconds(outcome.simulated)},
+           {"wall_seconds", wall_seconds},
+           {"deterministic", outcome.deterministic},
+           {"compute_seconds", seconds(outcome.compute)},
+           {"too_short_compute_seconds", seconds(outcome.too_short_compute)},
+           {"skipped_polling_seconds", seconds(outcome.skipped_polling)},
+           {"collectives", collectives},
+           {"fabric",
+            {{"packets", outcome.fabric.packets},
+             {"switch_cycles", outcome.fabric.switch_cycles},
+             {"groups_installed", outcome.fabric.groups_installed},
+             {"groups_left", outcome.fabric.groups_left},
+             {"take_overs", outcome.fabric.take_overs}}}};
+  all.update(machine.json());
+  return all;
 }
 
 }  // namespace weir::cli

@@ -101,8 +101,8 @@ std::vector<Key> make_keys() {
 
       {"manager.latency", duration(&ManagerKeys::latency, shortest_cycle, 1s), assumed,
        "Of the management network, each way", a_cycle},
-      {"manager.write_time", duration(&ManagerKeys::write_time, shortest_cycle, 1ms), assumed,
-       "To write one register of a switch", a_cycle},
+      {"manager.write_time", duration(&ManagerKeys::write_time, 0s, 1ms), assumed,
+       "To write one register of a switch; rounded up to one or more cycles"},
       {"manager.idle_time", duration(&ManagerKeys::idle_time, 0s, 1h), design,
        "Without a collective, after which a group may be taken over"},
       {"manager.retry_calls", count(&ManagerKeys::retry_calls, "calls", 1, 1'000'000'000), design,

@@ -1,0 +1,65 @@
+#include "cli/bench_options.hpp"
+
+#include <algorithm>
+
+#include "rtl-sim/platform/quantities.hpp"
+
+namespace weir::cli {
+namespace {
+
+template <class Enum, std::size_t Count>
+Enum choose_except(const std::string& text, const std::array<std::string_view, Count>& names,
+                   const Words& left_out) {
+  Words offered(names.begin(), names.end());
+  for (const std::string_view name : left_out) std::erase(offered, name);
+  return static_cast<Enum>(std::ranges::find(names, offered[choose(text, offered)]) - names.begin());
+}
+
+}  // namespace
+
+Words bench_names() {
+  Words names;
+  for (const bench::Pattern& pattern : bench::patterns) names.push_back(pattern.name);
+  return names;
+}
+
+void read_sizes(const std::string& text, bench::Plan& plan) {
+  const std::size_t colon = text.find(':');
+  const std::string least = colon == std::string::npos ? "" : text.substr(0, colon);
+  const std::string most = colon == std::string::npos ? text : text.substr(colon + 1);
+  if (!least.empty()) plan.least_size = parse_size(least);
+  plan.most_size =
+      most.empty() && !least.empty() ? std::max(plan.most_size, plan.least_size) : parse_size(most);
+  if (least.empty()) plan.least_size = std::min(plan.least_size, plan.most_size);
+  if (plan.least_size > plan.most_size)
+    refuse("in '{}' the least size is above the largest; write MIN:MAX", text);
+}
+
+hw::ElementType parse_type(const std::string& text) {
+  return choose_except<hw::ElementType>(text, hw::element_type_names, {"float16", "bfloat16"});
+}
+
+hw::Operator parse_operator(const std::string& text) {
+  return choose_except<hw::Operator>(text, hw::operator_names, {"minloc", "maxloc"});
+}
+
+void check(const BenchOptions& options, bool has_operator) {
+  const bench::Plan& plan = options.plan;
+  const Rank ranks = options.run.machine.ranks;
+  if (options.run.job.compute != launch::Compute::none)
+    refuse("--compute: a benchmark always runs with none");
+  if (has_operator && !pattern(plan.kind).reduces())
+    refuse("--op: {} reduces nothing", pattern(plan.kind).name);
+  if (!hw::is_defined(plan.op, plan.type)) {
+    refuse("--op: {} takes integers, not {}; add --type int32, say", name(plan.op), name(plan.type));
+  }
+  if (plan.kind == bench::Kind::pingpong && (plan.overlap || plan.communicators > 1)) {
+    refuse("--overlap and --communicators are for collectives, not for pingpong");
+  }
+  if (plan.overlap && plan.communicators > 1) refuse("give --overlap or --communicators, not both");
+  if (ranks < 2 * plan.communicators) {
+    refuse("-n: a benchmark needs 2 ranks a communicator; give at least {}", 2 * plan.communicators);
+  }
+}
+
+}  // namespace weir::cli

@@ -1,0 +1,112 @@
+#include "cli/info.hpp"
+
+#include <fmt/format.h>
+
+#include <nlohmann/json.hpp>
+
+#include "cli/machine.hpp"
+#include "rtl-sim/platform/platform_json.hpp"
+#include "rtl-sim/platform/presets.hpp"
+#include "rtl-sim/platform/quantities.hpp"
+#include "rtl-sim/platform/words.hpp"
+
+namespace weir::cli {
+namespace {
+
+template <std::size_t Count>
+Words built(const std::array<std::string_view, Count>& names, unsigned mask) {
+  Words found;
+  for (std::size_t i = 0; i < Count; ++i) {
+    if ((mask >> i & 1) != 0) found.push_back(names[i]);
+  }
+  return found;
+}
+
+std::string shown(const platform::Key& key, const Platform& values) {
+  const std::string text = key.text(values);
+  return text.empty() ? "\"\"" : text;
+}
+
+void print_presets() {
+  fmt::print("Presets, for --platform\n");
+  for (const platform::Preset& preset : platform::presets()) {
+    fmt::print("  {:16}{}\n", preset.name, preset.description);
+    if (!preset.assignments.empty()) fmt::print("{:18}{}\n", "", fmt::join(preset.assignments, " "));
+  }
+}
+
+void print_configurations() {
+  fmt::print("\nSwitch configurations, for switch.configuration\n");
+  for (const hw::Configuration& each : hw::configurations) {
+    fmt::print("  {:16}{} ports, {}-bit flits, {} packets, {} hosts, {} groups, {} windows a port\n",
+               each.name, each.ports, each.flit_bits, readable_size(each.packet_bytes), each.hosts,
+               each.groups, each.windows);
+    fmt::print("{:18}{}\n", "", listed(built(hw::operator_names, each.operators)));
+    fmt::print("{:18}{}\n", "", listed(built(hw::element_type_names, each.types)));
+  }
+}
+
+void print_keys() {
+  fmt::print("\nKeys, for --set and platform files\n");
+  for (const platform::Key& key : platform::keys()) {
+    fmt::print("  {:27}{}\n", key.name, key.meaning);
+    fmt::print("{:29}{}: {}\n", "", key.field.unit, key.valid());
+    fmt::print("{:29}default {} ({})\n", "", shown(key, Platform{}), key.source);
+  }
+}
+
+void print_machine(const Machine& machine) {
+  fmt::print("Network\n  {}\n\nKeys\n", machine.description());
+  for (const platform::Key& key : platform::keys()) {
+    const std::string value = shown(key, machine.platform), usual = shown(key, Platform{});
+    fmt::print("  {:27}{:11} {}\n", key.name, value,
+               value == usual ? fmt::format("default ({})", key.source) : "set; the default is " + usual);
+  }
+}
+
+Json catalogue() {
+  Json all{{"format", 1}, {"version", WEIR_VERSION}};
+  for (const platform::Preset& preset : platform::presets()) {
+    all["presets"].push_back(
+        {{"name", preset.name}, {"description", preset.description}, {"sets", preset.assignments}});
+  }
+  for (const hw::Configuration& each : hw::configurations) {
+    all["configurations"].push_back({{"name", each.name},
+                                     {"ports", each.ports},
+                                     {"flit_bits", each.flit_bits},
+                                     {"packet_bytes", each.packet_bytes},
+                                     {"hosts", each.hosts},
+                                     {"groups", each.groups},
+                                     {"windows", each.windows},
+                                     {"operators", built(hw::operator_names, each.operators)},
+                                     {"types", built(hw::element_type_names, each.types)}});
+  }
+  for (const platform::Key& key : platform::keys()) {
+    all["keys"].push_back({{"name", key.name},
+                           {"unit", key.field.unit},
+                           {"default", platform::as_json(key.field.get(Platform{}))},
+                           {"valid", key.valid()},
+                           {"source", key.source},
+                           {"meaning", key.meaning}});
+  }
+  return all;
+}
+
+}  // namespace
+
+int execute(const InfoOptions& options) {
+  if (options.json) {
+    Json all = catalogue();
+    if (options.resolves) all.update(Machine(options.machine).json());
+    fmt::print("{}", json_text(all));
+  } else if (options.resolves) {
+    print_machine(Machine(options.machine));
+  } else {
+    print_presets();
+    print_configurations();
+    print_keys();
+  }
+  return 0;
+}
+
+}  // namespace weir::cli
