@@ -67,7 +67,10 @@ void Matcher::remove(const Receive& receive) {
 
 void Matcher::add(const Arrival& arrival, Bytes bytes) {
   const std::uint64_t order = arrivals_++;
-  Message message{arrival, {bytes.begin(), bytes.end(), pool_}, order};
+  Message message{
+      arrival,
+      std::pmr::string(std::string_view(reinterpret_cast<const char*>(bytes.data()), bytes.size()), pool_),
+      order};
   const Message& kept = messages_.emplace_hint(messages_.end(), order, std::move(message))->second;
   for (Index& index : indices_) index.messages.emplace(index.key(arrival, order), &kept);
 }

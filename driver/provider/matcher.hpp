@@ -7,6 +7,8 @@
 
 #include <list>
 #include <map>
+#include <string>
+#include <tuple>
 
 #include "driver/provider/port.hpp"
 
@@ -28,8 +30,10 @@ struct Receive {
 
 struct Message {
   Arrival arrival;
-  std::pmr::vector<std::byte> bytes;
+  std::pmr::string copy;  // a vector with this allocator would copy a byte at a time
   std::uint64_t order;
+
+  [[nodiscard]] Bytes bytes() const { return std::as_bytes(std::span(copy)); }
 };
 
 class Matcher {
@@ -50,7 +54,10 @@ class Matcher {
     std::uint64_t tag;
     Rank source;
     std::uint64_t order;
-    auto operator<=>(const Key&) const = default;
+
+    bool operator<(const Key& other) const {
+      return std::tie(tag, source, order) < std::tie(other.tag, other.source, other.order);
+    }
   };
 
   struct Index {

@@ -4,6 +4,7 @@
 #include <memory>
 #include <memory_resource>
 #include <unordered_map>
+#include <utility>
 
 #include "driver/nic/queue_pair.hpp"
 #include "driver/provider/buffers.hpp"
@@ -60,7 +61,7 @@ class Port {
 
   [[nodiscard]] const driver::QueuePair& nic() const { return nic_; }
 
-  // Recycles its blocks, up to the size of an inline message, so the steady state allocates nothing.
+  // Recycles its blocks, which can hold an inline message, so the steady state allocates nothing.
   [[nodiscard]] std::pmr::memory_resource* pool() { return &pool_; }
 
   // False if the NIC's queue is full.
@@ -108,7 +109,7 @@ class Port {
 
   driver::QueuePair& nic_;
   Inbox& inbox_;
-  std::pmr::unsynchronized_pool_resource pool_{{.largest_required_pool_block = abi::max_inline_bytes}};
+  std::pmr::unsynchronized_pool_resource pool_{{.largest_required_pool_block = 2 * abi::max_inline_bytes}};
   std::pmr::unordered_map<abi::Cookie, Transfer> transfers_{&pool_};
   bool refused_ = false, room_notice_ = false;
 };

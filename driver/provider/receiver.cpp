@@ -35,7 +35,7 @@ void Receiver::post(Receive receive) {
   receive.order = posted_++;
   Matcher& waiting = matcher(receive);
   while (const Message* message = waiting.oldest_message(receive.pattern)) {
-    const Meeting meeting = meet(receive, message->arrival, message->bytes);
+    const Meeting meeting = meet(receive, message->arrival, message->bytes());
     if (meeting.message_taken) waiting.remove(*message);
     if (meeting.receive_spent) return;
   }
@@ -86,7 +86,7 @@ void Receiver::claim(const Receive& receive) {
   const auto node = claimed_.extract(receive.context);
   require(!node.empty(), FI_EINVAL, "no message was claimed with this context");
   const Message& message = node.mapped();
-  if (!has(receive, FI_DISCARD)) return deliver(receive, receive.into, message.arrival, message.bytes);
+  if (!has(receive, FI_DISCARD)) return deliver(receive, receive.into, message.arrival, message.bytes());
   discard(message.arrival);
   bindings_.receive.report(describe(receive, message.arrival), receive.flags);
 }
