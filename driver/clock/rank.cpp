@@ -57,6 +57,8 @@ void weir_rank_leave() {
   if (is_simulated()) leave_library();
 }
 
+int weir_rank_is_nested() { return is_nested_call() ? 1 : 0; }
+
 int64_t weir_rank_now() { return is_simulated() ? now().count() : 0; }
 
 double weir_rank_read_clock() {

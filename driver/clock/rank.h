@@ -15,6 +15,9 @@ extern "C" {
 void weir_rank_enter(const char* call);
 void weir_rank_leave(void);
 
+/* Whether the current bracket lies inside another: a library, not the program, made the call. */
+int weir_rank_is_nested(void);
+
 /* The rank's clock in picoseconds since the run began. Looking costs nothing. */
 int64_t weir_rank_now(void);
 

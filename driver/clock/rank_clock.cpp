@@ -146,6 +146,8 @@ void leave_library() {
 
 const char* outermost_call() { return thread.call; }
 
+bool is_nested_call() { return thread.depth > 1; }
+
 void advance_to(Picoseconds time) {
   thread.time = std::min(std::max(time, now()), abi::end_of_time);
   if (!is_leading()) return;

@@ -28,6 +28,7 @@ Picoseconds bounded_span(double picoseconds);
 void enter_library(const char* call);
 void leave_library();
 const char* outermost_call();
+bool is_nested_call();
 
 class LibraryCall {
  public:
