@@ -1,6 +1,6 @@
 include(${PROJECT_SOURCE_DIR}/cmake/Mpich.cmake)
 
-# libmpi loads it by name at MPI_Init. It calls MPICH only through a table, and takes just constants from mpi.h.
+# libmpi loads it by name. It calls MPICH only through a table, and takes just constants from mpi.h.
 weir_library(weir_netmod MODULE
   SOURCES netmod/entries.cpp netmod/network.cpp netmod/messages.cpp netmod/layout.cpp netmod/packed.cpp
     netmod/call.cpp netmod/arithmetic.cpp netmod/group.cpp netmod/offload.cpp netmod/operation.cpp

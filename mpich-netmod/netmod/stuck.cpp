@@ -51,11 +51,11 @@ std::string describe_waiting(const Collectives& collectives) {
       },
       &items);
 
-  std::string text;
+  std::string text = mpich->current_call();
   std::size_t listed = 0;
   for (const auto& [item, times] : items) {
     if (listed == most_items) return fmt::format("{}; and {} more", text, items.size() - listed);
-    text += (listed++ == 0 ? "" : "; ") + item + (times > 1 ? fmt::format(" ({} of them)", times) : "");
+    text += (listed++ == 0 ? ", for " : "; ") + item + (times > 1 ? fmt::format(" ({} of them)", times) : "");
   }
   return text;
 }

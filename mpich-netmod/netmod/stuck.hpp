@@ -7,8 +7,8 @@
 
 namespace weir::netmod {
 
-// One line. It leaves out the rank's own number and MPICH's own messages, so that ranks in the same situation
-// give the same text.
+// One line, which begins with the call. It leaves out the rank's own number and MPICH's own messages, so that
+// ranks in the same situation give the same text.
 std::string describe_waiting(const Collectives& collectives);
 
 }  // namespace weir::netmod

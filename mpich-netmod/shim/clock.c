@@ -12,7 +12,13 @@ __attribute__((weak)) void weir_rank_charge_reduce(size_t bytes);
 /* Where the latest MPI call came from. */
 static __thread const char* latest_caller;
 
+static __thread const char* outermost_call;
+static __thread int depth;
+
+static const char* current_call(void) { return depth > 0 ? outermost_call : ""; }
+
 char MPIDI_WEIR_enter(const char* call, const void* caller) {
+  if (depth++ == 0) outermost_call = call;
   latest_caller = caller;
   quiet_passes = 0;
   if (weir_rank_enter) weir_rank_enter(call);
@@ -20,6 +26,7 @@ char MPIDI_WEIR_enter(const char* call, const void* caller) {
 }
 
 void MPIDI_WEIR_leave(char* bracket) {
+  depth--;
   if (weir_rank_leave) weir_rank_leave();
 }
 

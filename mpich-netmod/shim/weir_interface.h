@@ -125,6 +125,8 @@ struct weir_mpich {
   /* One step of a blocking wait, which may sleep. */
   int (*wait)(void);
 
+  /* The MPI call that the rank is in, and what it has left unfinished. */
+  const char* (*current_call)(void);
   void (*each_pending)(void (*visit)(const struct weir_pending* pending, void* state), void* state);
 };
 
