@@ -88,13 +88,21 @@ ssize_t Collectives::start(const Call& call) {
 void Collectives::post(abi::Collective command, Transfer&& transfer) {
   const Buffers given = make_inline(command.gives);
   transfer.into = make_inline(command.takes);
-  port_.start(command, std::move(transfer), given.front());
+  const Tally tally{command.signature, weir_rank_now()};
+  const abi::Cookie cookie = port_.start(command, std::move(transfer), given.front());
+  if (weir_rank_is_nested() == 0) tallies_.emplace(cookie, tally);  // MPI counts its own
 }
 
 void Collectives::finished(std::uint64_t address, const abi::Done& done) {
-  if (done.status == abi::Status::ok) return;
-  const auto found = groups_.find(address);
-  if (found != groups_.end()) found->second.learn(done);
+  const auto counted = tallies_.extract(done.cookie);
+  if (done.status != abi::Status::ok) {
+    const auto found = groups_.find(address);
+    if (found != groups_.end()) found->second.learn(done);
+  } else if (!counted.empty()) {
+    const Tally& tally = counted.mapped();
+    weir_rank_count_collective(hw::name(tally.signature.collective).data(), "switch", "tree", "",
+                               tally.signature.length, weir_rank_now() - tally.began);
+  }
 }
 
 }  // namespace weir::provider

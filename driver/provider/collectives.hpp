@@ -12,7 +12,8 @@ namespace weir::provider {
 
 class Collectives final : Watcher {
  public:
-  Collectives(Port& port, const Bindings& bindings) : port_(port), bindings_(bindings) {}
+  Collectives(Port& port, const Bindings& bindings)
+      : port_(port), bindings_(bindings), tallies_(port.pool()) {}
 
   // Gives the group's address.
   fi_addr_t join(const std::vector<Rank>& members, std::uint64_t key);
@@ -22,12 +23,19 @@ class Collectives final : Watcher {
   ssize_t start(const Call& call);
 
  private:
+  // A collective that the run's summary is to count.
+  struct Tally {
+    hw::Signature signature;
+    std::int64_t began;
+  };
+
   void post(abi::Collective command, Transfer&& transfer);
   void finished(std::uint64_t address, const abi::Done& done) override;
 
   Port& port_;
   const Bindings& bindings_;
   std::map<fi_addr_t, Group> groups_;
+  std::pmr::unordered_map<abi::Cookie, Tally> tallies_;
 };
 
 }  // namespace weir::provider

@@ -71,10 +71,11 @@ class Port {
   void post(const abi::Command& command, Bytes bytes = {});
 
   template <class Command>
-  void start(Command command, Transfer&& transfer, Bytes bytes = {}) {
+  abi::Cookie start(Command command, Transfer&& transfer, Bytes bytes = {}) {
     command.cookie = next_cookie();
     transfers_.emplace(command.cookie, std::move(transfer));
     post(command, bytes);
+    return command.cookie;
   }
 
   // Takes the events that have arrived, but no more than it needs to make `ready` true.

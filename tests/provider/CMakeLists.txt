@@ -11,4 +11,5 @@ add_executable(provider_ranks provider_ranks.cpp message_scenarios.cpp collectiv
 target_link_libraries(provider_ranks PRIVATE weir_test_session)
 target_compile_options(provider_ranks PRIVATE -O1)
 
-weir_test(provider_run_test SOURCES simulated_test.cpp LINKS weir_test_support NEEDS provider_ranks weir_provider)
+weir_test(provider_run_test SOURCES simulated_test.cpp LINKS weir_test_support
+  NEEDS provider_ranks weir_provider weir_rtl_full)

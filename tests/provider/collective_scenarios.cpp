@@ -29,7 +29,7 @@ Values slice(const Values& values, std::size_t offset, std::size_t count) {
 std::vector<std::uint32_t> rotated_ranks(const Session& session) {
   std::vector<std::uint32_t> ranks(session.ranks);
   std::iota(ranks.begin(), ranks.end(), 0);
-  std::ranges::rotate(ranks, ranks.begin() + 1);
+  std::rotate(ranks.begin(), ranks.begin() + 1, ranks.end());
   return ranks;
 }
 
@@ -139,11 +139,13 @@ void run_blocks(Team& team, const Counts& counts, bool in_place, Allgather allga
 void run_collectives(Session& session) {
   using namespace std::chrono_literals;
   Team team(session);
-  const auto start = std::chrono::steady_clock::now();
+  const auto now = [] { return std::chrono::steady_clock::now().time_since_epoch().count(); };
   if (team.self == 0) std::this_thread::sleep_for(200us);
+  std::int64_t last_came = now();
   team.finish(fi_barrier(team.ep, team.address, nullptr), "barrier");
-  check(std::chrono::steady_clock::now() - start > 150us,
-        "a member left the barrier before the last one came");
+  const std::int64_t left = now();
+  team.finish(team.allreduce(last_came, FI_INT64, FI_MAX), "allreduce");
+  check(left > last_came, "a member left the barrier before the last one came");
 
   // Around a slot, the inline limit and a packet, and through a window.
   std::size_t round = 0;

@@ -8,17 +8,18 @@ namespace {
 
 using testing::HasSubstr;
 
-void expect_passes(const std::string& scenario, int ranks, Arguments options = {},
-                   const Arguments& more = {}) {
+Result expect_passes(const std::string& scenario, int ranks, Arguments options = {},
+                     const Arguments& more = {}) {
   const std::string count = std::to_string(ranks);
   options.insert(options.end(),
                  {"--compute", "none", "-n", count, test_bin("provider_ranks"), scenario, count});
   options.insert(options.end(), more.begin(), more.end());
-  const Result result = weir_run(options);
+  Result result = weir_run(options);
   std::string every_rank;
   for (int rank = 0; rank < ranks; ++rank) every_rank += "passed\n";
   EXPECT_EQ(result.status, 0) << result;
   EXPECT_EQ(result.out, every_rank) << result;
+  return result;
 }
 
 TEST(ProviderAlone, FiInfoListsIt) {
@@ -53,7 +54,19 @@ TEST(ProviderInARun, EightCollectivesOnATreeOfSmallSwitches) {
 }
 TEST(ProviderInARun, EightCollectivesOfOneMember) { expect_passes("collectives", 1); }
 TEST(ProviderInARun, CollectivesInAPollingLoop) { expect_passes("collectives", 3, {}, {"poll"}); }
-TEST(ProviderInARun, UnevenCollectives) { expect_passes("uneven", 5); }
+
+TEST(ProviderInARun, UnevenCollectivesAreRightAndInTheSummary) {
+  const nlohmann::json rows = expect_passes("uneven", 5).summary.at("collectives");
+  ASSERT_EQ(rows.size(), 2) << rows;
+  for (const nlohmann::json& row : rows) {
+    EXPECT_THAT(row.at("name").get<std::string>(), testing::AnyOf("allgather", "reduce_scatter"));
+    EXPECT_EQ(row.at("path"), "switch");
+    EXPECT_EQ(row.at("calls"), 8);
+    EXPECT_EQ(row.at("bytes"), 2 * (2 + 1 + 0 + 3 + 2) * (1 + 50 + 1111) * 4);
+    EXPECT_GT(row.at("seconds"), 0);
+  }
+}
+
 TEST(ProviderInARun, EveryOperatorAndDatatype) { expect_passes("arithmetic", 4, {"--platform", "full"}); }
 TEST(ProviderInARun, AMismatchBreaksOnlyItsGroup) { expect_passes("mismatch", 4); }
 TEST(ProviderInARun, AFullTableRefusesAllMembersAlike) {
