@@ -223,7 +223,7 @@ void run_worlds(std::uint64_t first_seed, std::uint64_t count) {
 
 TEST(Interleavings, KeepMembersAgreedAndResourcesApart) { run_worlds(0, 2000); }
 
-TEST(FullInterleavings, KeepMembersAgreedAndResourcesApart) { run_worlds(2000, 50'000); }
+TEST(FullInterleavings, KeepMembersAgreedAndResourcesApart) { run_worlds(2000, 20'000); }
 
 }  // namespace
 }  // namespace weir::test

@@ -79,7 +79,7 @@ std::string random_graph(Dice& dice, unsigned switches, unsigned ports) {
 
 Network random_network(Dice& dice, TopologyKind kind) {
   TopologyKeys keys{.kind = kind};
-  unsigned ports = dice.between(4, 16), ranks = dice.between(2, std::min(ports * ports - 4, 150U));
+  unsigned ports = dice.between(4, 16), ranks = dice.between(2, std::min(ports * (ports - 1), 150U));
   const bool is_shaped = dice.below(2) == 0;
   switch (kind) {
     case TopologyKind::fat_tree:
