@@ -41,18 +41,17 @@ module weir_alu
   distances_t [AluWords-1:0] gaps1_q, distances3_q;
   products_t [AluWords-1:0] products2_q;
 
-  function automatic logic on_floats(operator_e op, element_type_e element, logic [15:0] operators);
-    return op_in(op, operators) && type_in(element, AluFloats);
-  endfunction
-
-  // Then each odd word holds an index and padding.
-  function automatic logic on_wide_pairs(operator_e op, element_type_e element);
-    return op_in(op, AluLocated) && type_in(element, AluBits64);
-  endfunction
+  // What the configuration computes. These are indexed in place of calls to op_in and type_in, because
+  // line coverage in Verilator 5.006 misses what lies under a call in a process's condition.
+  localparam logic [15:0] Sums = Operators & 1 << OpSum;
+  localparam logic [15:0] Extrema = Operators & AluExtrema;
+  localparam logic [15:0] Located = Operators & AluLocated;
+  localparam logic [15:0] Floats = Types & AluFloats;
+  localparam logic HasProduct = Operators[OpProduct];
 
   always_ff @(posedge clk_i) begin : cycle4
     if (valid_q[3]) begin
-      if (on_floats(op3_q, type3_q, 1 << OpSum | 1 << OpProduct)) begin
+      if (Floats[type3_q] && (Sums[op3_q] || (HasProduct && op3_q == OpProduct))) begin
         for (int w = 0; w < AluWords; w++) begin
           result_o[64*w+:64] <= round(type3_q, major3_q[w], significands3_q[w], distances3_q[w]);
         end
@@ -66,7 +65,7 @@ module weir_alu
     if (valid_q[2]) begin
       op3_q <= op2_q;
       type3_q <= type2_q;
-      if (op_in(op2_q, 1 << OpProduct)) begin
+      if (HasProduct && op2_q == OpProduct) begin
         for (int w = 0; w < AluWords; w++) begin
           automatic alu_word_t major, significands;
           automatic distances_t distances;
@@ -77,7 +76,7 @@ module weir_alu
         end
       end else begin
         major3_q <= major2_q;
-        if (on_floats(op2_q, type2_q, 1 << OpSum)) begin
+        if (Floats[type2_q] && Sums[op2_q]) begin
           significands3_q <= sums2_q;
           for (int w = 0; w < AluWords; w++) begin
             distances3_q[w] <= normal_distances(type2_q, major2_q[w], sums2_q[w]);
@@ -92,14 +91,15 @@ module weir_alu
       op2_q <= op1_q;
       type2_q <= type1_q;
       major2_q <= major1_q;
-      if (on_floats(op1_q, type1_q, 1 << OpSum | AluExtrema)) begin
+      if (Floats[type1_q] && (Sums[op1_q] || Extrema[op1_q])) begin
         for (int w = 0; w < AluWords; w++) begin
-          if (w % 2 == 0 || !on_wide_pairs(op1_q, type1_q)) begin
+          // The second word of a 16-byte pair is an index and padding.
+          if (w % 2 == 0 || !(Located[op1_q] && AluBits64[type1_q])) begin
             major2_q[w] <= settle_nans(op1_q, type1_q, major1_q[w], minor1_q[w]);
           end
         end
       end
-      if (on_floats(op1_q, type1_q, 1 << OpSum)) begin
+      if (Floats[type1_q] && Sums[op1_q]) begin
         for (int w = 0; w < AluWords; w++) begin
           sums2_q[w] <= align_and_add(type1_q, major1_q[w], minor1_q[w], gaps1_q[w]);
         end
@@ -111,16 +111,16 @@ module weir_alu
     if (valid_i) begin
       op1_q <= op_i;
       type1_q <= type_i;
-      if (on_floats(op_i, type_i, 1 << OpSum)) begin
+      if (Floats[type_i] && Sums[op_i]) begin
         for (int w = 0; w < AluWords; w++) begin
           gaps1_q[w] <= scale_gaps(type_i, left[w], right[w]);
         end
       end
-      if (op_in(op_i, AluExtrema) || on_floats(op_i, type_i, 1 << OpSum)) begin
+      if (Extrema[op_i] || (Floats[type_i] && Sums[op_i])) begin
         for (int w = 0; w < AluWords; w += 2) begin
           automatic alu_word_t swap[2];
           for (int i = 0; i < 2; i++) swap[i] = right_leads(op_i, type_i, left[w+i], right[w+i]);
-          if (op_in(op_i, AluLocated)) begin
+          if (Located[op_i]) begin
             automatic logic [1:0] leads = {swap[1][0], swap[0][0]};
             leads = right_pairs_lead(type_i, left[w+:2], right[w+:2], leads);
             for (int i = 0; i < 2; i++) swap[i] = {64{leads[i]}};
@@ -130,7 +130,7 @@ module weir_alu
             major1_q[w+i] <= left[w+i] ^ change;
             minor1_q[w+i] <= right[w+i] ^ change;
           end
-          if (on_wide_pairs(op_i, type_i)) major1_q[w+1][63:32] <= '0;
+          if (Located[op_i] && AluBits64[type_i]) major1_q[w+1][63:32] <= '0;
         end
       end else begin
         for (int w = 0; w < AluWords; w++) major1_q[w] <= combine(op_i, type_i, left[w], right[w]);
@@ -140,7 +140,7 @@ module weir_alu
 
   always_ff @(posedge clk_i) valid_q <= rst_ni ? {valid_q[AluLatency-2:1], valid_i} : '0;
 
-  if (Operators[OpProduct]) begin : gen_multiplier
+  if (HasProduct) begin : gen_multiplier
     weir_alu_multiplier u_multiplier (
         .clk_i,
         .valid_i(valid_i && op_i == OpProduct),

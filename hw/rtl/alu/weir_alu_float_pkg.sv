@@ -8,7 +8,7 @@ package weir_alu_float_pkg;
   import weir_alu_format_pkg::*;
 
   // Flags in the spare bits of a distance.
-  localparam int unsigned Normal = 6;  // the result is neither subnormal nor zero
+  localparam int unsigned Normal  /*verilator public*/ = 6;  // the result is neither subnormal nor zero
   localparam int unsigned Cancelled = 7;  // the addends cancelled, which gives a positive zero
 
   // How far apart the scales of two addends are, up to 63.
@@ -32,26 +32,18 @@ package weir_alu_float_pkg;
   function automatic alu_word_t settle_nans(operator_e op, element_type_e element, alu_word_t major,
                                             alu_word_t minor);
     /*verilator no_inline_task*/
-    alu_word_t replaced = '0;
-    alu_word_t nans = '0;
-    for (int unsigned lane = 0; lane < Lanes; lane++) begin
-      format_t format = format_in(lane, element);
-      logic holds_index = lane != 0 && op_in(op, AluLocated);
-      if (format != 0 && !holds_index) begin
-        alu_word_t a = read_lane(lane, format, major);
-        alu_word_t b = read_lane(lane, format, minor);
-        logic invalid = is_nan(format, a);
-        if (!is_finite(format, b)) begin
-          // In a sum `a` is no smaller, so these are opposite infinities.
-          invalid |= is_nan(format, b) || (op_in(op, 1 << OpSum) && signs_differ(format, a, b));
-        end
-        if (invalid) begin
-          replaced |= element_mask(format) << 16 * lane;
-          nans |= canonical_nan(format) << 16 * lane;
-        end
-      end
-    end
-    return (major & ~replaced) | nans;
+    format_t format = format_in(0, element);
+    alu_word_t tops = top_bits(element);
+    alu_word_t lows = by_format(format, 1, {2{32'd1}}, {4{16'd1}}, {4{16'd1}});
+    alu_word_t fractions = by_format(format, 64'({52{1'b1}}), {2{32'h7f_ffff}}, {4{16'h7f}}, {4{16'h3ff}});
+    alu_word_t nans = ~tops & ~(fractions >> 1 & fractions);
+    // In a sum, an infinity in `minor` meets another. With opposite signs, this bit makes a NaN of it.
+    alu_word_t opposite = op_in(op, 1 << OpSum) ? spread(element, major ^ minor) & lows : '0;
+    // Only a NaN's magnitude carries into the top bit when a full fraction is added.
+    alu_word_t carries = ((major & ~tops) + fractions) | (((minor | opposite) & ~tops) + fractions);
+    alu_word_t invalid = spread(element, carries);
+    if (op_in(op, AluLocated)) invalid &= element_mask(format);  // the rest is an index
+    return (major & ~invalid) | (nans & invalid);
   endfunction
 
   // Unrounded significands at the scales of `major`. A subtraction carries into its element's top bit.

@@ -5,15 +5,7 @@ package weir_alu_order_pkg;
   import weir_alu_pkg::*;
   import weir_alu_format_pkg::*;
 
-  // Fills each element with its top bit.
-  function automatic alu_word_t spread(element_type_e element, alu_word_t flags);
-    alu_word_t filled;
-    if (type_in(element, AluBits64)) return {64{flags[63]}};
-    if (type_in(element, AluBits16)) for (int b = 0; b < 64; b += 16) filled[b+:16] = {16{flags[b+15]}};
-    else if (type_in(element, AluBits8)) for (int b = 0; b < 64; b += 8) filled[b+:8] = {8{flags[b+7]}};
-    else filled = {{32{flags[63]}}, {32{flags[31]}}};
-    return filled;
-  endfunction
+  localparam logic [15:0] Maxima  /*verilator public*/ = 1 << OpMax | 1 << OpMaxloc;
 
   // All ones in the elements where the right operand leads. Equal elements and NaNs go either way.
   function automatic alu_word_t right_leads(operator_e op, element_type_e element, alu_word_t left,
@@ -27,7 +19,7 @@ package weir_alu_order_pkg;
       alu_word_t by_sign = type_in(element, AluUnsigned) ? right : left;
       alu_word_t by_rest = type_in(element, AluFloats) ? right_greater ^ left : right_greater;
       right_greater = (opposite & by_sign) | (~opposite & by_rest);
-      if (!op_in(op, AluMaxima)) right_greater = ~right_greater;
+      if (!op_in(op, Maxima)) right_greater = ~right_greater;
     end
     return spread(element, right_greater);
   endfunction
@@ -37,8 +29,8 @@ package weir_alu_order_pkg;
                                             int left_index, int right_index, logic right_value_leads);
     logic left_nan = is_nan(format, left);
     logic right_nan = is_nan(format, right);
-    if (left == right || (left_nan && right_nan)) return right_index < left_index;
-    return right_nan || (!left_nan && right_value_leads);
+    if (left == right || (left_nan && right_nan)) right_pair_leads = right_index < left_index;
+    else right_pair_leads = right_nan || (!left_nan && right_value_leads);
   endfunction
 
   // The same for the two words of one wide pair or of two narrow ones, given how their values compare.

@@ -1,18 +1,19 @@
 // The vector ALU's latency, and how it divides a flit into 64-bit words and those into elements.
+//
+// Two habits in the ALU's packages let Verilator 5.006 count their lines: each makes a constant public,
+// and no function returns from inside a branch.
 package weir_alu_pkg;
   import weir_pkg::*;
 
-  localparam int unsigned AluLatency = 4;
+  localparam int unsigned AluLatency  /*verilator public*/ = 4;
   localparam int unsigned AluWords = FlitBits / 64;
 
   typedef logic [63:0] alu_word_t;
   typedef alu_word_t [AluWords-1:0] alu_words_t;
 
   // Sets of operators and of types, a bit for each, like Operators and Types.
-  localparam logic [15:0] AluMaxima = 1 << OpMax | 1 << OpMaxloc;
   localparam logic [15:0] AluLocated = 1 << OpMinloc | 1 << OpMaxloc;
   localparam logic [15:0] AluExtrema = 1 << OpMin | 1 << OpMax | AluLocated;
-  localparam logic [15:0] AluLogical = 1 << OpLogicalAnd | 1 << OpLogicalOr | 1 << OpLogicalXor;
 
   localparam logic [15:0] AluBits8 = 1 << TypeInt8 | 1 << TypeUint8;
   localparam logic [15:0] AluBits16 =
@@ -35,9 +36,17 @@ package weir_alu_pkg;
 
   // The top bit of every element of a word.
   function automatic alu_word_t top_bits(element_type_e element);
-    if (type_in(element, AluBits64)) return {1'b1, 63'b0};
-    if (type_in(element, AluBits16)) return {4{16'h8000}};
-    if (type_in(element, AluBits8)) return {8{8'h80}};
-    return {2{32'h8000_0000}};
+    if (type_in(element, AluBits64)) top_bits = {1'b1, 63'b0};
+    else if (type_in(element, AluBits16)) top_bits = {4{16'h8000}};
+    else if (type_in(element, AluBits8)) top_bits = {8{8'h80}};
+    else top_bits = {2{32'h8000_0000}};
+  endfunction
+
+  // Fills each element with its top bit.
+  function automatic alu_word_t spread(element_type_e element, alu_word_t flags);
+    if (type_in(element, AluBits64)) spread = {64{flags[63]}};
+    else if (type_in(element, AluBits16)) for (int b = 0; b < 64; b += 16) spread[b+:16] = {16{flags[b+15]}};
+    else if (type_in(element, AluBits8)) for (int b = 0; b < 64; b += 8) spread[b+:8] = {8{flags[b+7]}};
+    else spread = {{32{flags[63]}}, {32{flags[31]}}};
   endfunction
 endpackage

@@ -6,11 +6,13 @@ package weir_alu_product_pkg;
   import weir_alu_format_pkg::*;
   import weir_alu_float_pkg::*;
 
+  localparam int Digits  /*verilator public*/ = 4;
+
   // Whole products, in places twice as wide as their elements. The last is lane 3's of float16.
   typedef logic [117:0] wide_t;
 
   typedef struct packed {
-    logic [3:0][3:0][31:0] digits;  // each 16-bit digit of the left operand times each of the right
+    logic [Digits-1:0][Digits-1:0][31:0] digits;  // each 16-bit digit on the left times each on the right
     logic [Lanes-1:0][15:0] scales;  // signed; as if both operands were normal
     distances_t zeros;  // that lead a subnormal operand
     alu_word_t heads;  // floats: a sign, or a result that is not finite; bytes: the odd ones' products
@@ -25,14 +27,14 @@ package weir_alu_product_pkg;
   function automatic alu_word_t head_of(format_t format, alu_word_t a, alu_word_t b);
     logic finite = is_finite(format, a) && is_finite(format, b);
     logic zero = (a & ~sign_bit(format)) == 0 || (b & ~sign_bit(format)) == 0;
-    if (is_nan(format, a) || is_nan(format, b) || zero && !finite) return canonical_nan(format);
-    return ((a ^ b) & sign_bit(format)) | (finite ? '0 : infinity(format));
+    if (is_nan(format, a) || is_nan(format, b) || (zero && !finite)) head_of = canonical_nan(format);
+    else head_of = ((a ^ b) & sign_bit(format)) | (finite ? '0 : infinity(format));
   endfunction
 
   function automatic void multiply_digits(element_type_e element, alu_word_t left, alu_word_t right,
                                           output partials_t partials);
     /*verilator no_inline_task*/
-    logic [3:0][3:0][31:0] digits = '0;
+    logic [Digits-1:0][Digits-1:0][31:0] digits = '0;
     logic [Lanes-1:0][15:0] scales = '0;
     distances_t zeros = '0;
     alu_word_t heads = '0;
@@ -44,10 +46,9 @@ package weir_alu_product_pkg;
         alu_word_t a = read_lane(lane, format, left);
         alu_word_t b = read_lane(lane, format, right);
         logic [12:0] bias = 13'(top_exponent(format)) >> 1;
-        // If both operands are subnormal, the product underflows whichever is counted.
-        alu_word_t least =
-            exponent_of(format, a) == 0 ? significand_of(format, a) : significand_of(format, b);
-        zeros[lane][5:0] = leading_zeros(format, least << 4);
+        // One count is zero, unless both operands are subnormal: then the product underflows anyway.
+        zeros[lane][5:0] = leading_zeros(format, significand_of(format, a) << 4) |
+            leading_zeros(format, significand_of(format, b) << 4);
         scales[lane][12:0] = 13'(scale_of(format, a)) + 13'(scale_of(format, b)) - bias;
         if (type_in(element, AluFloats)) begin
           heads |= head_of(format, a, b) << 16 * lane;
@@ -56,9 +57,9 @@ package weir_alu_product_pkg;
         end
       end
     end
-    for (int i = 0; i < 4; i++) begin
+    for (int i = 0; i < Digits; i++) begin
       if (type_in(element, AluBits8)) heads[16*i+8+:8] = left[16*i+8+:8] * right[16*i+8+:8];
-      for (int j = 0; j < 4; j++) begin
+      for (int j = 0; j < Digits; j++) begin
         // Digits of different elements give nothing.
         if (i == j || type_in(element, i / 2 == j / 2 ? AluBits32 | AluBits64 : AluBits64)) begin
           digits[i][j] = 32'(x[16*i+:16]) * 32'(y[16*j+:16]);
@@ -74,10 +75,10 @@ package weir_alu_product_pkg;
     distances_t distances = '0;
     alu_word_t heads = partials.heads;
     // Partial products on one diagonal do not overlap, so each diagonal is one addend.
-    for (int diagonal = -3; diagonal <= 3; diagonal++) begin
+    for (int diagonal = 1 - Digits; diagonal < Digits; diagonal++) begin
       wide_t addend = '0;
-      for (int i = 0; i < 4; i++) begin
-        for (int j = 0; j < 4; j++) begin
+      for (int i = 0; i < Digits; i++) begin
+        for (int j = 0; j < Digits; j++) begin
           if (i - j == diagonal) addend |= wide_t'(partials.digits[i][j]) << 16 * (i + j);
         end
       end
@@ -126,7 +127,7 @@ package weir_alu_product_pkg;
         logic sticky = (product & ~('1 << distance)) != 0;
         alu_word_t significand = 64'(product >> distance) | 64'(sticky);
         significands = write_lane(lane, format, significands, significand);
-        distances[lane][Normal] = (significand >> 3 & ~fraction_mask(format)) != 0;
+        distances[lane][Normal] = ((significand >> 3 | significand >> 4) & hidden_bit(format)) != 0;
         distances[lane][0] = (significand >> 4 & hidden_bit(format)) == 0;
       end
     end
