@@ -16,7 +16,7 @@ using Port = std::uint16_t;
 struct SwitchPort {
   SwitchId id;
   Port port;
-  auto operator<=>(const SwitchPort&) const = default;
+  auto operator<=>(const SwitchPort&) const = default;  // NOLINT(modernize-use-nullptr): it misreads the 0
 };
 
 // The far end of a switch port's link.

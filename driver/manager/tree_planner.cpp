@@ -128,7 +128,7 @@ Port TreePlanner::choose_parent(SwitchId child, const std::vector<Distance>& dep
                       switch_loads_[parent].trees, link.newest);
   };
   std::optional<Port> best;
-  for (Port port = 0; port < peers.size(); ++port) {
+  for (Port port = 0; port < static_cast<Port>(peers.size()); ++port) {
     if (!is_switch(peers[port]) || depths[peers[port].id] >= depths[child]) continue;
     if (!best || price(port) < price(*best)) best = port;
   }

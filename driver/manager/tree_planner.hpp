@@ -40,7 +40,7 @@ class TreePlanner {
   struct Load {
     unsigned trees = 0;
     std::uint64_t newest = 0;
-    auto operator<=>(const Load&) const = default;
+    auto operator<=>(const Load&) const = default;  // NOLINT(modernize-use-nullptr): it misreads the 0
   };
 
   // What plan() knows about a switch while it grows one tree.

@@ -46,7 +46,7 @@ class GraphRouter {
     for (const SwitchPort& host : network.hosts) ++senders_[host.id];
     for (SwitchId id = 0; id < links_.size(); ++id) {
       const std::vector<manager::Peer>& peers = network.switches[id].peers;
-      for (Port port = 0; port < peers.size(); ++port) {
+      for (Port port = 0; port < static_cast<Port>(peers.size()); ++port) {
         if (is_switch(peers[port])) links_[id].push_back({port, peers[port].id, leads_up({id, port})});
       }
     }
@@ -72,8 +72,8 @@ class GraphRouter {
   // A table cannot tell where a packet came from, so a switch that has a way straight down must take it.
   unsigned find_up_down_paths(SwitchId target) {
     start(target);
-    for (auto id = top_first_.rbegin(); id != top_first_.rend(); ++id) {
-      settle(*id, false, [](const Link& link) { return !link.up; });
+    for (std::size_t rank = top_first_.size(); rank > 0; --rank) {
+      settle(top_first_[rank - 1], false, [](const Link& link) { return !link.up; });
     }
     for (const SwitchId id : top_first_) settle(id, false, [](const Link& link) { return link.up; });
     return most_valleys();

@@ -35,7 +35,7 @@ void set_turns(Network& network, unsigned vcs, const TurnRule& rule) {
   for (manager::SwitchId id = 0; id < network.switches.size(); ++id) {
     manager::Switch& here = network.switches[id];
     std::vector<manager::Port> links;
-    for (manager::Port port = 0; port < here.peers.size(); ++port) {
+    for (manager::Port port = 0; port < static_cast<manager::Port>(here.peers.size()); ++port) {
       if (is_switch(here.peers[port])) links.push_back(port);
     }
     here.turns.clear();
