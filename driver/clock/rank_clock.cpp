@@ -11,10 +11,16 @@ namespace {
 
 constexpr auto relaxed = std::memory_order_relaxed;
 
+// Inside a library call the clock stands still, so a loop on it would never end. After this many reads the
+// thread is shown a time that runs ahead, until the call returns.
+constexpr std::uint64_t most_frozen_reads = 100;
+
 struct Thread {
   Picoseconds time{};
   unsigned depth = 0;  // of brackets; it also keeps signal handlers out of a clock that is being moved
   const char* call = nullptr;
+  std::uint64_t reads_in_call = 0;
+  Picoseconds shown_ahead{};
   ComputeMeter meter;
 };
 
@@ -126,6 +132,8 @@ Picoseconds bounded_span(double picoseconds) {
 void enter_library(const char* call) {
   if (thread.depth++ > 0) return;
   thread.call = call;
+  thread.reads_in_call = 0;
+  thread.shown_ahead = {};
   end_burst(call);
   if (!is_leading()) {
     start_clock();
@@ -162,9 +170,14 @@ void charge_bytes(std::size_t bytes, double bandwidth) {
 }
 
 Picoseconds read_clock() {
-  if (thread.depth > 0) return now();
-  ++thread.depth;
   const abi::Settings& settings = process.link.settings();
+  if (thread.depth > 0) {
+    if (++thread.reads_in_call <= most_frozen_reads) return now();
+    thread.shown_ahead += std::max<Picoseconds>(settings.clock_read, thread.shown_ahead / 64);
+    thread.shown_ahead = std::min(thread.shown_ahead, abi::end_of_time);
+    return now() + thread.shown_ahead;
+  }
+  ++thread.depth;
   if (thread.meter.is_running() && settings.measures_compute) book(thread.meter.lap(settings.compute_floor));
   process.clock_reads.store(clock_reads() + 1, relaxed);
   charge(settings.clock_read);

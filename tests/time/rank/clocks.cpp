@@ -146,7 +146,7 @@ void work_inside_a_call(const std::string&) {
            weir_rank_leave();
            compute_for(5ms);
            sleep(100);
-           time(nullptr);
+           for (const std::time_t start = time(nullptr); time(nullptr) < start + 5;) continue;
          }));
   const Picoseconds before = now();
   weir_rank_leave();
