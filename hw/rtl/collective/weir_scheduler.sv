@@ -44,7 +44,7 @@ module weir_scheduler
     ready = '0;
     if (waiting != '0) begin
       for (int l = 0; l < Ports; l++) if (holding[l]) taken |= held_q[l];
-      if ((waiting & favoured_q) != '0) reserved = claim_of(index_of(favoured_q));
+      for (int l = 0; l < Ports; l++) if (waiting[l] && favoured_q[l]) reserved |= claim_of(port_t'(l));
       for (int l = 0; l < Ports; l++) begin
         if (waiting[l]) begin
           claim = claim_of(port_t'(l));
@@ -55,12 +55,16 @@ module weir_scheduler
     end
   end
 
-  assign starting = pick(ready, favoured_q);
+  assign starting = (ready & favoured_q) != '0 ? favoured_q : ready & -ready;
 
   always_ff @(posedge clk_i) begin
-    job_valid_o <= starting != '0;
-    if (starting != '0) job_o <= heads[index_of(starting)];
-    if (waiting != '0 && (waiting & favoured_q & ~starting) == '0) favoured_q <= pick(waiting, above(favoured_q));
+    job_valid_o <= ready != '0;
+    if (ready != '0) begin
+      automatic job_t job = '0;
+      for (int l = 0; l < Ports; l++) if (starting[l]) job |= heads[l];
+      job_o <= job;
+    end
+    if (waiting != '0 && (waiting & favoured_q & ~ready) == '0) favoured_q <= pick(waiting, above(favoured_q));
     if (!rst_ni) {job_valid_o, favoured_q} <= '0;
   end
 

@@ -29,11 +29,12 @@ module weir_segment_queue
 
   // One bit wider than an address, so that a full queue differs from an empty one.
   typedef logic [$clog2(Depth):0] position_t;
+  typedef logic [$clog2(Headers):0] headers_t;
 
   flit_t flits[Depth];
   position_t promised_q, written_q, granted_q, read_q;
   position_t readable_q;  // granted_q a cycle ago
-  logic [$clog2(Headers):0] headers_q;
+  headers_t headers_q;
   logic [$clog2(Taps)-1:0] tap_q;
   logic waiting;
   segment_t segment;
@@ -59,13 +60,22 @@ module weir_segment_queue
 
   // Room for two more: the scheduler's last job may not be counted yet. Payload counts until it is granted, and
   // a third packet's worth covers the one that is being read.
-  assign has_room_o = position_t'(promised_q - granted_q) <= position_t'(Depth - 3 * PacketFlits) &&
-      32'(headers_q) <= Headers - 2;
+  function automatic logic is_roomy(position_t payload, headers_t headers);
+    return payload <= position_t'(Depth - 3 * PacketFlits) && headers <= headers_t'(Headers - 2);
+  endfunction
+
   assign ready_o = waiting && (segment_o.flits == '0 || $signed(position_t'(written_q - granted_q)) > 0);
   assign busy_o = waiting;
 
   always_ff @(posedge clk_i) begin
-    if (start_i != grant_i) headers_q <= start_i ? headers_q + 1'b1 : headers_q - 1'b1;
+    if (start_i || grant_i) begin
+      automatic position_t payload = promised_q - granted_q + (start_i ? position_t'(segment.flits) : '0);
+      automatic headers_t headers = headers_q + headers_t'(start_i);
+      // The grant comes late in the cycle, so both outcomes are ready for it.
+      has_room_o <= grant_i ? is_roomy(payload - position_t'(segment_o.flits), headers - 1'b1) :
+          is_roomy(payload, headers);
+      headers_q <= grant_i ? headers - 1'b1 : headers;
+    end
     if (start_i && segment.flits != '0) begin
       promised_q <= promised_q + position_t'(segment.flits);
       tap_q <= plan_i.result;
@@ -80,7 +90,10 @@ module weir_segment_queue
       flit_o <= flits[read_q[$clog2(Depth)-1:0]];
       read_q <= read_q + 1'b1;
     end
-    if (!rst_ni) {promised_q, written_q, granted_q, readable_q, read_q, headers_q} <= '0;
+    if (!rst_ni) begin
+      {promised_q, written_q, granted_q, readable_q, read_q, headers_q} <= '0;
+      has_room_o <= 1'b1;
+    end
   end
 
 `ifndef SYNTHESIS

@@ -23,21 +23,21 @@ module weir_fifo #(
     return index == index_t'(Depth - 1) ? '0 : index + 1'b1;
   endfunction
 
-  assign valid_o = count_q != '0;
-
   always_ff @(posedge clk_i) begin
     if (push_i || pop_i) begin
       automatic index_t head = pop_i ? after(head_q) : head_q;
+      automatic logic drained = pop_i ? count_q == 1 : !valid_o;
       if (push_i) entries[tail_q] <= data_i;
       data_o <= push_i && tail_q == head ? data_i : entries[head];
 
+      valid_o <= push_i || !drained;
       if (push_i != pop_i) count_q <= push_i ? count_q + 1'b1 : count_q - 1'b1;
       if (push_i) tail_q <= after(tail_q);
       head_q <= head;
       // An empty queue starts over, so a simulator touches little of a deep one.
-      if (!push_i && count_q == 1) {head_q, tail_q} <= '0;
+      if (!push_i && drained) {head_q, tail_q} <= '0;
     end
-    if (!rst_ni) {head_q, tail_q, count_q} <= '0;
+    if (!rst_ni) {valid_o, head_q, tail_q, count_q} <= '0;
   end
 
 `ifndef SYNTHESIS

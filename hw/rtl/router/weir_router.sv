@@ -1,5 +1,5 @@
 // The crossbar: each free input asks for one output, and each output grants one of those that ask.
-// An unloaded packet's header leaves four cycles after the receiver shows it.
+// An unloaded packet's header leaves five cycles after the receiver shows it.
 module weir_router
   import weir_pkg::*;
   import weir_switch_pkg::*;

@@ -1,7 +1,7 @@
 // One input of the router: route tables, a queue for each output and virtual channel, and the choice among them.
 //
-// A packet is queued in the cycle that shows its header. From the next cycle it may ask for its output; in the
-// cycle after it wins, it leaves its queue and its credit goes back; one cycle later its header is on flit_o.
+// A packet is routed in the cycle that shows its header, and queued in the next. Then it may ask for its output;
+// in the cycle after it wins, it leaves its queue and its credit goes back; one later its header is on flit_o.
 module weir_router_input
   import weir_pkg::*;
   import weir_switch_pkg::*;
@@ -42,8 +42,18 @@ module weir_router_input
 
   port_t routes[Hosts];
   vc_t turns[2**$bits(queue_t)];
+  logic routed_q;
+  port_t routed_port_q;
+  packet_t routed_packet_q;
+  cell_t write_cell;
 
   always_ff @(posedge clk_i) begin
+    routed_q <= rx_kind_i == RxMessageHead && rst_ni;
+    if (rx_kind_i == RxMessageHead) begin
+      automatic link_header_t header = rx_flit_i[$bits(link_header_t)-1:0];
+      routed_port_q <= routes[header.destination];
+      routed_packet_q <= '{first_cell: write_cell, flits: header.flits, arrived_on: header.vc};
+    end
     if (write_here_i) begin
       automatic route_row_t route = write_i.row[$bits(route_row_t)-1:0];
       automatic turn_row_t  turn = write_i.row[$bits(turn_row_t)-1:0];
@@ -63,13 +73,12 @@ module weir_router_input
   vc_t request_vc, leaving_vc_q;
   queue_t leaving_queue;
   packet_t leaving;
-  cell_t write_cell;
   flits_t remaining;
 
   assign leaving_queue = '{vc: leaving_vc_q, port: index_of(won_q)};
   assign leaving = heads[leaving_queue];
   assign departure_o = '{flits: leaving.flits, vc: leaving_vc_q};
-  assign busy_o = waiting_q != '0 || remaining != '0 || credit_valid_o;
+  assign busy_o = routed_q || waiting_q != '0 || remaining != '0 || credit_valid_o;
 
   weir_flit_buffer u_buffer (
       .clk_i,
@@ -120,18 +129,15 @@ module weir_router_input
       bare_q[leaving_queue.vc][leaving_queue.port] <= next.flits == '0;
       if (emptied) waiting_q[leaving_queue.vc][leaving_queue.port] <= 1'b0;
     end
-    if (rx_kind_i == RxMessageHead) begin
-      automatic link_header_t header = rx_flit_i[$bits(link_header_t)-1:0];
-      automatic port_t port = routes[header.destination];
-      automatic queue_t queue = '{vc: turns[{header.vc, port}], port: port};
-      automatic packet_t packet = '{first_cell: write_cell, flits: header.flits, arrived_on: header.vc};
-      tails[queue] <= write_cell;
+    if (routed_q) begin
+      automatic queue_t queue = '{vc: turns[{routed_packet_q.arrived_on, routed_port_q}], port: routed_port_q};
+      tails[queue] <= routed_packet_q.first_cell;
       waiting_q[queue.vc][queue.port] <= 1'b1;
       if (waiting_q[queue.vc][queue.port] && !(emptied && queue == leaving_queue)) begin
-        next_packet[tails[queue]] <= packet;
+        next_packet[tails[queue]] <= routed_packet_q;
       end else begin
-        heads[queue] <= packet;
-        bare_q[queue.vc][queue.port] <= header.flits == '0;
+        heads[queue] <= routed_packet_q;
+        bare_q[queue.vc][queue.port] <= routed_packet_q.flits == '0;
       end
     end
     if (!rst_ni) {waiting_q, leaving_q, credit_valid_o, first_q} <= '0;
