@@ -45,37 +45,41 @@ void add_machine_options(CLI::App& command, MachineOptions& machine) {
 
 void add_run_options(CLI::App& command, RunOptions& run) {
   add_machine_options(command, run.machine);
-  option(command, "--engine", "NAME", "How switches are simulated: rtl", [&](const auto& text) {
-    run.engine = choose_built(text, {"rtl"}, {"fast", "check"});
-  });
-  option(command, "--collectives", "MODE",
-         "auto (default) or switch offload all they can; mpich offloads nothing", [&](const auto& text) {
-           run.collectives =
-               choose_built(text, {"auto", "switch", "mpich"}, {"host", "sharp1", "sharp2", "sharp3"});
-         });
-  option(command, "--compute", "HOW", "measured (default) charges CPU time outside MPI; none repeats exactly",
+  option(command, "--engine", "NAME",
+         "How switches are simulated: fast (default), rtl, or check for both, compared",
          [&](const auto& text) {
-           run.job.compute = static_cast<launch::Compute>(choose(text, {"measured", "none"}));
+           choose(text, Words(engine_names.begin(), engine_names.end()));
+           run.machine.assignments.push_back("run.engine=" + text);
          });
-  const auto set_variables = [&](const std::vector<std::pair<std::string, std::string>>& variables) {
-    for (const auto& [name, value] : variables) {
-      if (name.empty() || name.find('=') != std::string::npos) {
-        refuse("-genv: '{}' is not a variable's name; write -genv NAME VALUE", name);
-      }
-      if (name == "WEIR_COLLECTIVES") refuse("-genv: set {} with --collectives", name);
-      run.job.environment[name] = value;
+});
+option(command, "--collectives", "MODE",
+       "auto (default) or switch offload all they can; mpich offloads nothing", [&](const auto& text) {
+         run.collectives =
+             choose_built(text, {"auto", "switch", "mpich"}, {"host", "sharp1", "sharp2", "sharp3"});
+       });
+option(command, "--compute", "HOW", "measured (default) charges CPU time outside MPI; none repeats exactly",
+       [&](const auto& text) {
+         run.job.compute = static_cast<launch::Compute>(choose(text, {"measured", "none"}));
+       });
+const auto set_variables = [&](const std::vector<std::pair<std::string, std::string>>& variables) {
+  for (const auto& [name, value] : variables) {
+    if (name.empty() || name.find('=') != std::string::npos) {
+      refuse("-genv: '{}' is not a variable's name; write -genv NAME VALUE", name);
     }
-  };
-  command
-      .add_option_function<std::vector<std::pair<std::string, std::string>>>(
-          "--env,--genv", set_variables, "Sets a variable in every rank (also -env, -genv)")
-      ->type_name("NAME VALUE")
-      ->allow_extra_args(false);
-  option(command, "--out", "DIR", "Keeps the run's results in this folder", [&](const auto& text) {
-    if (text.empty()) refuse("the folder's name is empty");
-    run.out = text;
-  });
-  command.add_flag("--overwrite", run.overwrite, "Lets --out replace earlier results");
+    if (name == "WEIR_COLLECTIVES") refuse("-genv: set {} with --collectives", name);
+    run.job.environment[name] = value;
+  }
+};
+command
+    .add_option_function<std::vector<std::pair<std::string, std::string>>>(
+        "--env,--genv", set_variables, "Sets a variable in every rank (also -env, -genv)")
+    ->type_name("NAME VALUE")
+    ->allow_extra_args(false);
+option(command, "--out", "DIR", "Keeps the run's results in this folder", [&](const auto& text) {
+  if (text.empty()) refuse("the folder's name is empty");
+  run.out = text;
+});
+command.add_flag("--overwrite", run.overwrite, "Lets --out replace earlier results");
 }
 
 void add_bench_options(CLI::App& command, BenchOptions& bench) {

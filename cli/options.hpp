@@ -22,7 +22,6 @@ struct MachineOptions {
 
 struct RunOptions {
   MachineOptions machine;
-  std::string engine = "rtl";
   std::string collectives = "auto";
   launch::Job job;
   std::filesystem::path out;  // empty if the results are not kept

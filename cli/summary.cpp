@@ -52,6 +52,8 @@ std::string Summary::text() const {
                           readable_time(outcome.simulated), wall_seconds, machine.description())};
   describe_collectives(outcome.collectives, lines);
   describe_time(*this, lines);
+  if (!machine.platform.has_rtl())
+    lines.emplace_back("no RTL has this switch's shape, so it has not been checked against RTL");
   std::istringstream cause(outcome.cause.empty() ? "" : "ended early: " + outcome.cause);
   for (std::string line; std::getline(cause, line);) lines.push_back(line);
   return fmt::format("weir: {}\n", fmt::join(lines, "\nweir: "));
@@ -72,7 +74,8 @@ Json Summary::json() const {
            {"version", WEIR_VERSION},
            {"command", options.job.command},
            {"ranks", options.machine.ranks},
-           {"engine", options.engine},
+           {"engine", engine_names.at(static_cast<std::size_t>(machine.platform.run.engine))},
+           {"shape_checked_against_rtl", machine.platform.has_rtl()},
            {"collectives_mode", options.collectives},
            {"compute_mode", options.job.compute == launch::Compute::measured ? "measured" : "none"},
            {"placement", options.machine.placement},

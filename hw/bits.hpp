@@ -4,6 +4,8 @@
 #include <algorithm>
 #include <cstdint>
 
+#include "hw/port_set.hpp"
+
 namespace weir::hw {
 
 // The words must start as zeros.
@@ -22,6 +24,9 @@ class BitWriter {
       width -= piece;
     }
   }
+
+  // No Verilated switch has more than 64 ports.
+  void put(const PortSet& ports, unsigned width) { put(ports.to_ullong(), width); }
 
  private:
   std::uint32_t* words_;

@@ -46,11 +46,11 @@ constexpr bool computes(const Configuration& configuration, Operator op, Element
   return is_defined(op, type) && has(configuration, op) && has(configuration, type);
 }
 
-using PortMask = std::uint64_t;
+inline constexpr unsigned max_vcs = 4;
 
 // One register write. The alternatives of `row` are in the order of Table.
 struct TableWrite {
-  PortMask ports;  // for the tables that each port has to itself
+  PortSet ports;  // for the tables that each port has to itself
   std::variant<RouteRow, TurnRow, CreditsRow, GroupRow, PlanRow, WindowRow, ClearSlotRow> row;
 };
 

@@ -4,9 +4,9 @@
 
 #include <cstdint>
 #include <variant>
-#include <vector>
 
 #include "driver/abi/descriptors.hpp"
+#include "driver/manager/members.hpp"
 #include "driver/manager/network.hpp"
 #include "hw/configuration.hpp"
 
@@ -20,7 +20,7 @@ enum class Holding : std::uint8_t { nothing, entry, window };
 struct Joined {
   abi::GroupHandle group;
   std::uint64_t key;
-  std::vector<Rank> members;
+  Members members;
 };
 
 // The member's next collective needs more than it knows the group to hold. It starts none until it is

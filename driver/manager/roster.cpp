@@ -8,8 +8,9 @@
 namespace weir::manager {
 
 void Roster::join(Rank rank, const Joined& joined) {
-  const std::size_t index = std::ranges::find(joined.members, rank) - joined.members.begin();
-  if (joined.members.size() < 2 || index == joined.members.size()) {
+  const std::vector<Rank>& ranks = joined.members.ranks();
+  const std::size_t index = std::ranges::find(ranks, rank) - ranks.begin();
+  if (ranks.size() < 2 || index == ranks.size()) {
     throw std::invalid_argument(fmt::format("rank {} joins a group that lacks it or any other rank", rank));
   }
   if (seats_.contains({rank, joined.group})) {
@@ -23,7 +24,7 @@ void Roster::join(Rank rank, const Joined& joined) {
   if (next == open.end()) {
     Group& created = groups_[++last_id_];
     created.id = last_id_;
-    for (const Rank each : joined.members) created.members.push_back({.rank = each});
+    for (const Rank each : ranks) created.members.push_back({.rank = each});
     next = open.insert(next, last_id_);
   }
 

@@ -71,7 +71,7 @@ class Roster {
 
  private:
   std::map<GroupId, Group> groups_;
-  std::map<std::pair<std::uint64_t, std::vector<Rank>>, std::vector<GroupId>> incomplete_;  // oldest first
+  std::map<std::pair<std::uint64_t, Members>, std::vector<GroupId>> incomplete_;  // oldest first
   std::map<std::pair<Rank, abi::GroupHandle>, Seat> seats_;
   GroupId last_id_ = nobody;
 };

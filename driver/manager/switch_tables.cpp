@@ -6,7 +6,7 @@
 namespace weir::manager {
 namespace {
 
-hw::PortMask bit(Port port) { return hw::PortMask{1} << port; }
+hw::PortSet bit(Port port) { return hw::PortSet().set(port); }
 
 // Plans the reduction of some children, which has `levels` of ALUs to finish in. Returns its tap.
 std::uint16_t plan_subtree(const hw::Configuration& shape, std::span<const TreeEdge> children,
@@ -37,7 +37,7 @@ unsigned vc_buffer_flits(const hw::Configuration& shape, unsigned vcs) {
 }
 
 TableWrites routing_writes(const Switch& target, const hw::Configuration& shape, unsigned vcs) {
-  const hw::PortMask all = ~hw::PortMask{0} >> (64 - shape.ports);
+  const hw::PortSet all = ~hw::PortSet() >> (hw::max_ports - shape.ports);
   const auto buffer = static_cast<std::uint16_t>(vc_buffer_flits(shape, vcs));
   TableWrites writes;
   for (std::size_t host = 0; host < target.routes.size(); ++host) {

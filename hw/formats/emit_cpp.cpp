@@ -11,7 +11,7 @@ std::string comment(const std::string& doc, const char* before, const char* afte
 
 std::string field_type(const Field& field) {
   if (field.sizing == "type") return camel_case(field.argument);
-  if (field.sizing == "mask") return "std::uint64_t";
+  if (field.sizing == "mask") return "PortSet";
   if (field.sizing != "bits") return "std::uint16_t";
   const int bits = std::stoi(field.argument);
   if (bits == 1) return "bool";
@@ -56,7 +56,8 @@ std::string configurations_text(const Description& description) {
 
 std::string cpp_types(const Description& description) {
   std::string out =
-      "#pragma once\n\n#include <array>\n#include <cstdint>\n#include <string_view>\n\nnamespace weir::hw "
+      "#pragma once\n\n#include <array>\n#include <cstdint>\n#include <string_view>\n\n#include "
+      "\"hw/port_set.hpp\"\n\nnamespace weir::hw "
       "{\n\n";
   for (const Enum& type : description.enums) out += enum_text(type);
   for (const Struct& type : description.structs) out += struct_text(type);

@@ -7,8 +7,8 @@
 #include <cstring>
 
 #include "packing.hpp"
+#include "rtl-sim/engines/fifo.hpp"
 #include "rtl-sim/engines/switch_engine.hpp"
-#include "rtl-sim/engines/timed_queue.hpp"
 
 namespace weir::sim {
 namespace {
@@ -16,8 +16,10 @@ namespace {
 constexpr unsigned ports = built::configuration.ports;
 constexpr std::size_t flit_size = flit_bytes(built::configuration);
 
+using PinMask = std::uint64_t;
+
 template <class Visit>
-void for_each_port(hw::PortMask mask, Visit visit) {
+void for_each_pin(PinMask mask, Visit visit) {
   for (; mask != 0; mask &= mask - 1) visit(static_cast<unsigned>(std::countr_zero(mask)));
 }
 
@@ -71,7 +73,7 @@ class RtlEngine final : public SwitchEngine {
     next_input_ = std::min(next_input_, cycle);
   }
 
-  Cycle run_until(Cycle end) override {
+  void run_until(Cycle end) override {
     for (Cycle cycle = next_work(); cycle < end; cycle = next_work()) {
       drive(cycle);
       tick();
@@ -79,8 +81,9 @@ class RtlEngine final : public SwitchEngine {
       ++clocked_cycles_;
       sample();
     }
-    return next_work();
   }
+
+  [[nodiscard]] Cycle next_work() const override { return rtl_.idle_o != 0 ? next_input_ : now_; }
 
   [[nodiscard]] std::uint64_t clocked_cycles() const override { return clocked_cycles_; }
 
@@ -92,8 +95,6 @@ class RtlEngine final : public SwitchEngine {
     unsigned flits = 0;
   };
 
-  [[nodiscard]] Cycle next_work() const { return rtl_.idle_o != 0 ? next_input_ : now_; }
-
   void tick() {
     rtl_.clk_i = 0;
     rtl_.eval();
@@ -104,20 +105,20 @@ class RtlEngine final : public SwitchEngine {
   void drive(const hw::TableWrite& write) {
     rtl_.write_valid_i = 1;
     rtl_.write_table_i = write.row.index();
-    rtl_.write_ports_i = write.ports;
+    rtl_.write_ports_i = write.ports.to_ullong();
     rtl_.write_row_i = std::visit([](const auto& row) { return packed(row); }, write.row);
   }
 
   void drive(Cycle cycle) {
     rtl_.rx_valid_i = arriving_;
     rtl_.credit_valid_i = rtl_.write_valid_i = 0;
-    for_each_port(arriving_, [&](unsigned port) {
+    for_each_pin(arriving_, [&](unsigned port) {
       Body& body = arriving_bodies_[port];
       std::memcpy(rtl_.rx_flit_i[port].data(), body.next, flit_size);
       body.next += flit_size;
       if (--body.flits == 0) {
-        arriving_ ^= hw::PortMask{1} << port;
-        body.payload.reset();
+        arriving_ ^= PinMask{1} << port;
+        body.payload = {};
       }
     });
     if (cycle < next_input_) return;
@@ -127,7 +128,7 @@ class RtlEngine final : public SwitchEngine {
     for (unsigned port = 0; port < ports; ++port) {
       if (packets_[port].next() == cycle) drive_header(port, packets_[port].pop());
       if (credits_[port].next() == cycle) {
-        rtl_.credit_valid_i |= hw::PortMask{1} << port;
+        rtl_.credit_valid_i |= PinMask{1} << port;
         rtl_.credit_i[port] = packed(credits_[port].pop());
       }
       next_input_ = std::min({next_input_, packets_[port].next(), credits_[port].next()});
@@ -139,22 +140,22 @@ class RtlEngine final : public SwitchEngine {
     hw::BitWriter bits(rtl_.rx_flit_i[port].data());
     built::pack(bits, packet.link);
     std::visit([&](const auto& header) { built::pack(bits, header); }, packet.header);
-    rtl_.rx_valid_i |= hw::PortMask{1} << port;
+    rtl_.rx_valid_i |= PinMask{1} << port;
     if (packet.link.flits == 0) return;
-    std::byte* first = packet.payload.get();
+    std::byte* first = packet.payload.data();
     arriving_bodies_[port] = {std::move(packet.payload), first, packet.link.flits};
-    arriving_ |= hw::PortMask{1} << port;
+    arriving_ |= PinMask{1} << port;
   }
 
   void sample() {
-    for_each_port(rtl_.tx_valid_o, [&](unsigned port) {
+    for_each_pin(rtl_.tx_valid_o, [&](unsigned port) {
       Body& body = leaving_bodies_[port];
       if (body.flits == 0) return sample_header(port);
       std::memcpy(body.next, rtl_.tx_flit_o[port].data(), flit_size);
       body.next += flit_size;
-      if (--body.flits == 0) body.payload.reset();
+      if (--body.flits == 0) body.payload = {};
     });
-    for_each_port(rtl_.credit_valid_o, [&](unsigned port) {
+    for_each_pin(rtl_.credit_valid_o, [&](unsigned port) {
       const std::uint32_t word = rtl_.credit_o[port];
       hw::BitReader bits(&word);
       hw::Credit credit;
@@ -170,8 +171,8 @@ class RtlEngine final : public SwitchEngine {
     if (packet.link.kind == hw::PacketKind::segment) packet.header = hw::SegmentHeader{};
     std::visit([&](auto& header) { built::unpack(bits, header); }, packet.header);
     if (packet.link.flits != 0) {
-      packet.payload = make_payload(packet.link.flits * flit_size);
-      leaving_bodies_[port] = {packet.payload, packet.payload.get(), packet.link.flits};
+      packet.payload = Payload(packet.link.flits * flit_size);
+      leaving_bodies_[port] = {packet.payload, packet.payload.data(), packet.link.flits};
     }
     outputs_.packet(port, now_, std::move(packet));
   }
@@ -186,7 +187,7 @@ class RtlEngine final : public SwitchEngine {
   TimedQueue<hw::TableWrite> writes_;
   Cycle next_input_ = never;
 
-  hw::PortMask arriving_ = 0;
+  PinMask arriving_ = 0;
   std::array<Body, ports> arriving_bodies_, leaving_bodies_;
 };
 

@@ -27,9 +27,12 @@ class SwitchEngine : public Ports {
   // At most one a cycle.
   virtual void write(Cycle cycle, const hw::TableWrite& write) = 0;
 
-  // Simulates the cycles before `end`, whose inputs must all have been given, and reports what leaves up to
-  // cycle `end`. Returns the next cycle in which it has work, or `never`.
-  virtual Cycle run_until(Cycle end) = 0;
+  // The first cycle in which it has something to do, or `never`.
+  [[nodiscard]] virtual Cycle next_work() const = 0;
+
+  // Simulates the cycles before `end`, whose inputs must all have been given. It reports all that starts to
+  // leave up to cycle `end`, and may report more.
+  virtual void run_until(Cycle end) = 0;
 
   [[nodiscard]] virtual std::uint64_t clocked_cycles() const = 0;
 };

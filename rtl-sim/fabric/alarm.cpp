@@ -37,6 +37,11 @@ void Alarm::schedule(Cycle cycle) {
   process_->due.notify(sc_core::sc_time::from_value((cycle * cycle_ - simulated_time()).count()));
 }
 
-void Alarm::ring() { set(action_(std::exchange(set_for_, never))); }
+// While the action runs, later settings do nothing: what it returns covers them.
+void Alarm::ring() {
+  const Cycle next = action_(set_for_);
+  set_for_ = never;
+  set(next);
+}
 
 }  // namespace weir::sim

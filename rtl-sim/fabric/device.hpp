@@ -38,6 +38,7 @@ class Links final : public Ports {
   }
 
   void credit(unsigned port, Cycle cycle, hw::Credit credit) override {
+    medium_.carries_until(cycle + medium_.latency);
     far_ends_[port].device->credit(far_ends_[port].port, cycle + medium_.latency, credit);
   }
 
@@ -53,25 +54,27 @@ class Links final : public Ports {
 
 class SwitchDevice final : public Ports {
  public:
-  SwitchDevice(Medium& medium, const SwitchModel& model)
-      : links(medium, model.configuration->ports),
-        engine(model.make(links)),
-        alarm_(medium.cycle, [this, &medium](Cycle now) { return engine->run_until(now + medium.latency); }) {
-  }
+  using MakeEngine = std::function<std::unique_ptr<SwitchEngine>(Ports& outputs)>;
+
+  SwitchDevice(Medium& medium, std::size_t ports, const MakeEngine& make)
+      : links(medium, ports), engine(make(links)), alarm_(medium.cycle, [this, &medium](Cycle now) {
+          engine->run_until(now + medium.latency);
+          return engine->next_work();
+        }) {}
 
   void packet(unsigned port, Cycle cycle, Packet&& packet) override {
     engine->packet(port, cycle, std::move(packet));
-    alarm_.set(cycle);
+    alarm_.set(engine->next_work());
   }
 
   void credit(unsigned port, Cycle cycle, hw::Credit credit) override {
     engine->credit(port, cycle, credit);
-    alarm_.set(cycle);
+    alarm_.set(engine->next_work());
   }
 
   void write(Cycle cycle, const hw::TableWrite& write) {
     engine->write(cycle, write);
-    alarm_.set(cycle);
+    alarm_.set(engine->next_work());
   }
 
   Links links;
@@ -104,6 +107,11 @@ class NicDevice final : public Ports {
 
   void submit(Picoseconds arrives_at, const abi::Command& command, Bytes bytes) {
     nic_.submit(arrives_at, command, bytes);
+    alarm_.set(nic_.next_work());
+  }
+
+  void join(Picoseconds arrives_at, const abi::Join& join, manager::Members members) {
+    nic_.join(arrives_at, join, std::move(members));
     alarm_.set(nic_.next_work());
   }
 

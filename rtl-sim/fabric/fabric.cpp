@@ -3,6 +3,8 @@
 #include <deque>
 
 #include "driver/manager/switch_tables.hpp"
+#include "rtl-sim/engines/check_engine.hpp"
+#include "rtl-sim/engines/fast/fast_engine.hpp"
 #include "rtl-sim/fabric/management.hpp"
 
 namespace weir::sim {
@@ -24,10 +26,12 @@ struct Fabric::Parts {
   Parts(const Platform& platform, const manager::Network& network)
       : medium{platform.switches.cycle,
                std::max<Cycle>(cycles_for(platform.link.latency, platform.switches.cycle), 1)},
+        shape(platform.shape()),
         directory(directory_of(network)),
         management(platform, network, medium, switches, nics) {}
 
   Medium medium;
+  hw::Configuration shape;
   Directory directory;
   std::deque<SwitchDevice> switches;
   std::deque<NicDevice> nics;
@@ -36,12 +40,17 @@ struct Fabric::Parts {
 
 Fabric::Fabric(const Platform& platform, const manager::Network& network, std::span<Host* const> hosts)
     : parts_(std::make_unique<Parts>(platform, network)) {
-  const hw::Configuration& shape = platform.shape();
-  const SwitchModel& model = load_switch_model(shape, platform.switches.model);
+  const hw::Configuration& shape = parts_->shape;
+  const Engine engine = platform.run.engine;
+  const SwitchModel* rtl =
+      engine == Engine::fast ? nullptr : &load_switch_model(shape, platform.switches.model);
   auto& switches = parts_->switches;
   for (const manager::Switch& target : network.switches) {
-    switches.emplace_back(parts_->medium, model)
-        .engine->configure(manager::routing_writes(target, shape, network.vcs));
+    switches.emplace_back(parts_->medium, shape.ports, [&](Ports& outputs) {
+      if (engine == Engine::check) return make_check_engine(*rtl, target.name, outputs);
+      return engine == Engine::rtl ? rtl->make(outputs) : make_fast_engine(shape, outputs);
+    });
+    switches.back().engine->configure(manager::routing_writes(target, shape, network.vcs));
   }
   for (std::size_t id = 0; id < switches.size(); ++id) {
     const std::vector<manager::Peer>& peers = network.switches[id].peers;
@@ -68,6 +77,10 @@ Fabric::~Fabric() = default;
 
 void Fabric::submit(Rank rank, Picoseconds arrives_at, const abi::Command& command, Bytes bytes) {
   parts_->nics[rank].submit(arrives_at, command, bytes);
+}
+
+void Fabric::join(Rank rank, Picoseconds arrives_at, const abi::Join& join, const manager::Members& members) {
+  parts_->nics[rank].join(arrives_at, join, members);
 }
 
 bool Fabric::is_moving() const {

@@ -5,6 +5,7 @@
 #include <memory>
 #include <vector>
 
+#include "driver/manager/members.hpp"
 #include "driver/manager/network.hpp"
 #include "rtl-sim/nic/host.hpp"
 #include "rtl-sim/platform/platform.hpp"
@@ -13,7 +14,7 @@ namespace weir::sim {
 
 struct FabricCounters {
   std::uint64_t packets = 0;        // put on any link
-  std::uint64_t switch_cycles = 0;  // that were clocked, over all switches; idle ones are skipped
+  std::uint64_t switch_cycles = 0;  // in which a switch was looked at, over all switches
   std::uint64_t groups_installed = 0;
   std::uint64_t groups_left = 0;  // still in the switches
   std::uint64_t take_overs = 0;
@@ -30,6 +31,9 @@ class Fabric {
   // Hands a rank's NIC a command that reaches it at `arrives_at`: after the present time, and not before the
   // rank's last one. Throws std::invalid_argument if the command makes no sense.
   void submit(Rank rank, Picoseconds arrives_at, const abi::Command& command, Bytes bytes);
+
+  // A Join whose members need not fit inline, for hosts within the simulator. They are not checked.
+  void join(Rank rank, Picoseconds arrives_at, const abi::Join& join, const manager::Members& members);
 
   // Whether packets or management messages were under way in the last moments before the present time.
   // Between cycles the answer is the same on every run, whichever later commands have been submitted.

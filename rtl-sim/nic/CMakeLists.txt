@@ -1,3 +1,3 @@
 weir_library(weir_nic
   SOURCES check_command.cpp dma.cpp group.cpp lease.cpp messages.cpp nic.cpp operation.cpp
-  LINKS weir_hw Boost::headers fmt::fmt)
+  LINKS weir_hw fmt::fmt)

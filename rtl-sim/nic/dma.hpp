@@ -4,28 +4,39 @@
 
 #include <vector>
 
+#include "rtl-sim/engines/packet.hpp"
 #include "rtl-sim/nic/host.hpp"
 
 namespace weir::sim {
 
+// Bytes that came with a command, in whole flits.
+struct InlineBytes {
+  InlineBytes() = default;
+  InlineBytes(Bytes bytes, const hw::Configuration& shape);
+
+  Payload padded;
+  std::size_t length = 0;
+};
+
 class DmaReader {
  public:
-  // From the host's memory.
+  DmaReader() = default;
   DmaReader(Host& host, std::uint64_t address, std::uint64_t length)
       : host_(&host), address_(address), unread_(length) {}
+  explicit DmaReader(InlineBytes bytes) : piece_(std::move(bytes.padded)), filled_(bytes.length) {}
 
-  // From bytes that came inline.
-  explicit DmaReader(std::vector<std::byte> bytes) : piece_(std::move(bytes)) {}
-
-  // After a fault it gives zeros.
-  void read(std::span<std::byte> into);
+  // A payload of `size` bytes with the next `length` at `offset`, and zeros around them. After a fault, all
+  // zeros.
+  Payload read(std::size_t size, std::size_t offset, std::size_t length);
   [[nodiscard]] bool faulted() const { return faulted_; }
 
  private:
+  void refill();
+
   Host* host_ = nullptr;
   std::uint64_t address_ = 0, unread_ = 0;
-  std::vector<std::byte> piece_;
-  std::size_t used_ = 0;
+  Payload piece_;
+  std::uint32_t filled_ = 0, used_ = 0;
   bool faulted_ = false;
 };
 

@@ -11,7 +11,7 @@ Group::Group(Wiring& wiring, abi::GroupHandle handle)
       window_{true, wiring.shape().window_slots, wiring.shape().packet_bytes},
       last_active_(wiring.now()) {}
 
-void Group::execute(const abi::Collective& collective, std::vector<std::byte> inline_bytes) {
+void Group::execute(const abi::Collective& collective, InlineBytes inline_bytes) {
   queued_.push_back({Operation(wiring_.host(), collective, std::move(inline_bytes))});
   advance();
 }
@@ -24,7 +24,9 @@ void Group::leave() {
 void Group::hear(const manager::Notice& notice) {
   std::visit([&](const auto& content) { lease_.hear(content); }, notice);
   if (std::holds_alternative<manager::Recall>(notice)) {
-    wiring_.tell_manager(manager::Activity{handle_, started_, running_ != 0, wiring_.now() - last_active_});
+    // A broken group never gives way, for segments of its own may still be in the switches.
+    wiring_.tell_manager(
+        manager::Activity{handle_, started_, running_ != 0 || broken_, wiring_.now() - last_active_});
   }
   advance();
 }
@@ -55,8 +57,8 @@ void Group::admit() {
       ++running_;
       task.windowed = verdict.windowed;
       task.outstanding = task.windowed ? 2 : 1;
-      own_.waiting.push_back(&task);
-      if (task.windowed) window_.waiting.push_back(&task);
+      own_.waiting.push(&task);
+      if (task.windowed) window_.waiting.push(&task);
     }
     admitted_.splice(admitted_.end(), queued_, queued_.begin());
   }
@@ -75,7 +77,7 @@ void Group::complete() {
 
 // A collective streams only when all before it are agreed on, so a mismatch leaves later buffers untouched.
 bool Group::can_send(const Ring& ring) const {
-  return !ring.waiting.empty() && ring.in_flight.size() < ring.slots &&
+  return !ring.waiting.empty() && ring.sent - ring.received < ring.slots &&
          (!ring.windowed || ring.waiting.front()->number <= agreed_);
 }
 
@@ -86,7 +88,7 @@ Packet Group::next_packet() {
   Operation::Segment segment =
       carries_data ? task.operation.cut(ring.slot_bytes, wiring_.shape()) : Operation::Segment{};
   if (!carries_data || task.operation.is_all_cut()) {
-    ring.waiting.pop_front();
+    ring.waiting.pop();
   } else {
     ++task.outstanding;
   }
@@ -100,7 +102,7 @@ Packet Group::next_packet() {
     packet.link.flits = flits_for(wiring_.shape(), segment.length);
     packet.payload = segment.wants_result ? std::move(segment.payload) : segment.payload;
   }
-  ring.in_flight.push_back({&task, std::move(segment)});
+  ring.in_flight.push(&task, std::move(segment));
   return packet;
 }
 
@@ -108,7 +110,8 @@ void Group::receive(const hw::SegmentHeader& header, const Payload& payload) {
   Ring& ring = header.slot.windowed ? window_ : own_;
   if (ring.in_flight.empty()) return;  // of a collective that has failed
   const InFlight arrived = std::move(ring.in_flight.front());
-  ring.in_flight.pop_front();
+  ring.in_flight.pop();
+  ++ring.received;
   Task& task = *arrived.task;
   last_active_ = wiring_.now();
 
@@ -127,8 +130,8 @@ void Group::fail_from(const Task& first) {
   broken_ = true;
   const std::uint64_t number = first.number;
   for (Ring* ring : {&own_, &window_}) {
-    std::erase_if(ring->waiting, [&](const Task* task) { return task->number >= number; });
-    std::erase_if(ring->in_flight, [&](const InFlight& sent) { return sent.task->number >= number; });
+    ring->waiting.erase_if([&](const Task* task) { return task->number >= number; });
+    ring->in_flight.erase_if([&](const InFlight& sent) { return sent.task->number >= number; });
   }
   auto task = std::ranges::find_if(admitted_, [&](const Task& other) { return &other == &first; });
   for (; task != admitted_.end(); ++task) {

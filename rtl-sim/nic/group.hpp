@@ -6,9 +6,9 @@
 // through the window, so members that disagree on its length still meet and are told.
 #pragma once
 
-#include <deque>
 #include <list>
 
+#include "rtl-sim/engines/fifo.hpp"
 #include "rtl-sim/nic/lease.hpp"
 #include "rtl-sim/nic/operation.hpp"
 #include "rtl-sim/nic/wiring.hpp"
@@ -19,7 +19,7 @@ class Group final : public Sender {
  public:
   Group(Wiring& wiring, abi::GroupHandle handle);
 
-  void execute(const abi::Collective& collective, std::vector<std::byte> inline_bytes);
+  void execute(const abi::Collective& collective, InlineBytes inline_bytes);
   void leave();
   void hear(const manager::Notice& notice);
   void receive(const hw::SegmentHeader& header, const Payload& payload);
@@ -48,9 +48,9 @@ class Group final : public Sender {
   struct Ring {
     bool windowed;
     unsigned slots, slot_bytes;
-    std::uint64_t sent = 0;
-    std::deque<Task*> waiting;
-    std::deque<InFlight> in_flight;
+    std::uint64_t sent = 0, received = 0;
+    Fifo<Task*> waiting;
+    Fifo<InFlight> in_flight;
   };
 
   [[nodiscard]] bool can_send(const Ring& ring) const;

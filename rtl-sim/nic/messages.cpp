@@ -27,8 +27,8 @@ abi::Done done(abi::Cookie cookie, bool faulted) {
 
 }  // namespace
 
-void Messages::execute(const abi::Send& send, std::vector<std::byte> bytes) {
-  const std::uint64_t length = bytes.size();
+void Messages::execute(const abi::Send& send, InlineBytes bytes) {
+  const std::uint64_t length = bytes.length;
   enqueue(send.peer,
           {header_of(hw::Opcode::send, send.envelope, length), length, DmaReader(std::move(bytes)), 0});
 }
@@ -37,7 +37,7 @@ void Messages::execute(const abi::Offer& offer) {
   hw::MessageHeader header = header_of(hw::Opcode::offer, offer.envelope, offer.length);
   header.offer = next_offer_++;
   offers_.emplace(key(offer.peer, header.offer), offer);
-  enqueue(offer.peer, {header, 0, DmaReader({}), 0});
+  enqueue(offer.peer, {header, 0, {}, 0});
 }
 
 void Messages::execute(const abi::Fetch& fetch) {
@@ -49,36 +49,45 @@ void Messages::execute(const abi::Fetch& fetch) {
         Fetching{DmaWriter(wiring_.host(), fetch.address, fetch.length), fetch.length, fetch.cookie});
   }
   enqueue(fetch.peer,
-          {{.opcode = hw::Opcode::fetch, .length = fetch.length, .offer = fetch.offer}, 0, DmaReader({}), 0});
+          {{.opcode = hw::Opcode::fetch, .length = fetch.length, .offer = fetch.offer}, 0, {}, 0});
 }
 
 void Messages::enqueue(Rank peer, Outgoing message) {
   message.header.source = static_cast<std::uint16_t>(directory_.host_of_rank[self_]);
   const bool bulk = message.header.opcode == hw::Opcode::bulk;
-  Flow& flow = flows_.try_emplace(key(peer, bulk ? 1 : 0), *this, peer).first->second;
-  flow.queue.push_back(std::move(message));
-  wiring_.wants_link(flow, hw::PacketKind::message);
+  Flow*& flow = busy_flows_[key(peer, bulk ? 1 : 0)];
+  if (flow == nullptr) {
+    if (idle_flows_.empty()) idle_flows_.push_back(&flows_.emplace_back());
+    flow = idle_flows_.back();
+    idle_flows_.pop_back();
+    flow->owner = this;
+    flow->peer = peer;
+    flow->is_bulk = bulk;
+  }
+  flow->queue.push(std::move(message));
+  wiring_.wants_link(*flow, hw::PacketKind::message);
 }
 
 Packet Messages::Flow::next_packet() {
-  const hw::Configuration& shape = owner_.wiring_.shape();
+  const hw::Configuration& shape = owner->wiring_.shape();
   Outgoing& message = queue.front();
   const std::size_t bytes = std::min<std::uint64_t>(message.unsent, shape.packet_bytes);
   Packet packet{.link = {.kind = hw::PacketKind::message,
                          .flits = flits_for(shape, bytes),
-                         .destination = static_cast<std::uint16_t>(owner_.directory_.host_of_rank[peer_])}};
+                         .destination = static_cast<std::uint16_t>(owner->directory_.host_of_rank[peer])}};
   if (bytes != 0) {
-    const std::size_t padded = std::size_t{packet.link.flits} * flit_bytes(shape);
-    packet.payload = make_payload(padded);
-    message.data.read({packet.payload.get(), bytes});
-    std::fill(packet.payload.get() + bytes, packet.payload.get() + padded, std::byte{});
+    packet.payload = message.data.read(padded_size(shape, bytes), 0, bytes);
     if (message.data.faulted()) message.header.flags = bulk_fault;
   }
   packet.header = message.header;
   message.unsent -= bytes;
   if (message.unsent == 0) {
-    owner_.sent(message);
-    queue.pop_front();
+    owner->sent(message);
+    queue.pop();
+  }
+  if (queue.empty()) {
+    owner->busy_flows_.erase(key(peer, is_bulk ? 1 : 0));
+    owner->idle_flows_.push_back(this);
   }
   return packet;
 }
@@ -107,11 +116,11 @@ void Messages::receive(const hw::MessageHeader& header, const Payload& payload) 
 void Messages::receive_send(Rank peer, const hw::MessageHeader& header, const Payload& payload) {
   const abi::Received event{peer, envelope_of(header)};
   const std::size_t packet_bytes = wiring_.shape().packet_bytes;
-  if (header.length <= packet_bytes) return wiring_.raise(event, {payload.get(), header.length});
+  if (header.length <= packet_bytes) return wiring_.raise(event, {payload.data(), header.length});
 
   std::vector<std::byte>& bytes = partial_sends_[peer];
-  bytes.insert(bytes.end(), payload.get(),
-               payload.get() + std::min(packet_bytes, header.length - bytes.size()));
+  bytes.insert(bytes.end(), payload.data(),
+               payload.data() + std::min(packet_bytes, header.length - bytes.size()));
   if (bytes.size() < header.length) return;
   wiring_.raise(event, bytes);
   partial_sends_.erase(peer);
@@ -133,7 +142,7 @@ void Messages::receive_fetch(Rank peer, const hw::MessageHeader& header) {
 void Messages::receive_bulk(Rank peer, const hw::MessageHeader& header, const Payload& payload) {
   Fetching& fetching = fetches_.at(key(peer, header.offer));
   const std::size_t bytes = std::min<std::uint64_t>(fetching.remaining, wiring_.shape().packet_bytes);
-  fetching.data.write({payload.get(), bytes});
+  fetching.data.write({payload.data(), bytes});
   fetching.remaining -= bytes;
   if (fetching.remaining != 0) return;
   wiring_.raise(done(fetching.cookie, fetching.data.faulted() || header.flags == bulk_fault));

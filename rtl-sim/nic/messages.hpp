@@ -1,11 +1,11 @@
 // The NIC's point-to-point side. It cuts messages into packets and joins them again.
 #pragma once
 
-#include <deque>
-#include <optional>
+#include <list>
 #include <unordered_map>
 #include <vector>
 
+#include "rtl-sim/engines/fifo.hpp"
 #include "rtl-sim/nic/dma.hpp"
 #include "rtl-sim/nic/wiring.hpp"
 
@@ -22,7 +22,7 @@ class Messages {
   Messages(Wiring& wiring, const Directory& directory, Rank self)
       : wiring_(wiring), directory_(directory), self_(self) {}
 
-  void execute(const abi::Send& send, std::vector<std::byte> bytes);
+  void execute(const abi::Send& send, InlineBytes bytes);
   void execute(const abi::Offer& offer);
   void execute(const abi::Fetch& fetch);
 
@@ -40,15 +40,13 @@ class Messages {
   // one.
   class Flow final : public Sender {
    public:
-    Flow(Messages& owner, Rank peer) : owner_(owner), peer_(peer) {}
     [[nodiscard]] bool has_packet() const override { return !queue.empty(); }
     Packet next_packet() override;
 
-    std::deque<Outgoing> queue;
-
-   private:
-    Messages& owner_;
-    Rank peer_;
+    Messages* owner = nullptr;
+    Rank peer = 0;
+    bool is_bulk = false;
+    Fifo<Outgoing> queue;
   };
 
   struct Fetching {
@@ -69,7 +67,9 @@ class Messages {
   const Directory& directory_;
   Rank self_;
 
-  std::unordered_map<std::uint64_t, Flow> flows_;  // by peer, and whether it is bulk
+  std::list<Flow> flows_;
+  std::vector<Flow*> idle_flows_;
+  std::unordered_map<std::uint64_t, Flow*> busy_flows_;  // by peer, and whether it is bulk
   std::uint64_t drained_ = 0;
 
   std::uint32_t next_offer_ = 0;

@@ -20,11 +20,20 @@ Nic::Nic(const Platform& platform, const Directory& directory, Rank self, Connec
 
 void Nic::submit(Picoseconds arrives_at, const abi::Command& command, Bytes bytes) {
   check_command(command, bytes, self_, static_cast<Rank>(directory_.host_of_rank.size()), shape_);
+  if (const auto* joining = std::get_if<abi::Join>(&command))
+    return join(arrives_at, *joining, members_of_join(bytes));
+  const bool sends = !std::holds_alternative<abi::Leave>(command);
+  enqueue(arrives_at, sends ? platform_.nic.gap : Picoseconds{}, {command, InlineBytes(bytes, shape_)});
+}
+
+void Nic::join(Picoseconds arrives_at, const abi::Join& join, manager::Members members) {
+  enqueue(arrives_at, {}, {join, {}, std::move(members)});
+}
+
+void Nic::enqueue(Picoseconds arrives_at, Picoseconds gap, Posted posted) {
   const Picoseconds taken_at = std::max(arrives_at, next_command_at_);
-  const bool sends =
-      !std::holds_alternative<abi::Join>(command) && !std::holds_alternative<abi::Leave>(command);
-  next_command_at_ = sends ? taken_at + platform_.nic.gap : taken_at;
-  commands_.push(cycles_for(taken_at, platform_.switches.cycle), {command, {bytes.begin(), bytes.end()}});
+  next_command_at_ = taken_at + gap;
+  commands_.push(cycles_for(taken_at, platform_.switches.cycle), std::move(posted));
 }
 
 // A packet is handled when its last flit is in.
@@ -70,7 +79,7 @@ void Nic::execute(Posted posted) {
     if (!groups_.try_emplace(join->group, static_cast<Wiring&>(*this), join->group).second) {
       throw std::invalid_argument(fmt::format("rank {} joined two groups under one handle", self_));
     }
-    tell_manager(manager::Joined{join->group, join->key, members_of_join(posted.bytes)});
+    tell_manager(manager::Joined{join->group, join->key, std::move(posted.members)});
   } else {
     const abi::GroupHandle handle = std::get<abi::Leave>(posted.command).group;
     group(handle).leave();
@@ -104,22 +113,22 @@ void Nic::receive(const Packet& packet) {
 void Nic::wants_link(Sender& sender, hw::PacketKind kind) {
   if (sender.waits_for_link || !sender.has_packet()) return;
   sender.waits_for_link = true;
-  (kind == hw::PacketKind::message ? message_turns_ : segment_turns_).push_back({next_ticket_++, &sender});
+  (kind == hw::PacketKind::message ? message_turns_ : segment_turns_).push(next_ticket_++, &sender);
 }
 
 void Nic::transmit() {
   // A mismatch can cancel a group's segments while it waits for its turn.
   while (!segment_turns_.empty() && !segment_turns_.front().sender->has_packet()) {
     segment_turns_.front().sender->waits_for_link = false;
-    segment_turns_.pop_front();
+    segment_turns_.pop();
   }
   const bool sends_message =
       !message_turns_.empty() && has_credit() &&
       (segment_turns_.empty() || message_turns_.front().ticket < segment_turns_.front().ticket);
-  std::deque<Turn>& turns = sends_message ? message_turns_ : segment_turns_;
+  Fifo<Turn>& turns = sends_message ? message_turns_ : segment_turns_;
   if (turns.empty()) return;
   Sender& sender = *turns.front().sender;
-  turns.pop_front();
+  turns.pop();
 
   Packet packet = sender.next_packet();
   sender.waits_for_link = false;
@@ -139,7 +148,7 @@ Group& Nic::group(abi::GroupHandle handle) {
 void Nic::forget_if_left(abi::GroupHandle handle) {
   const Group& leaver = groups_.at(handle);
   if (!leaver.has_left()) return;
-  std::erase_if(segment_turns_, [&](const Turn& turn) { return turn.sender == &leaver; });
+  segment_turns_.erase_if([&](const Turn& turn) { return turn.sender == &leaver; });
   groups_.erase(handle);
 }
 

@@ -2,13 +2,11 @@
 // and hands arriving packets to the side that they belong to.
 #pragma once
 
-#include <array>
-#include <deque>
 #include <functional>
 #include <unordered_map>
 
+#include "rtl-sim/engines/fifo.hpp"
 #include "rtl-sim/engines/switch_engine.hpp"
-#include "rtl-sim/engines/timed_queue.hpp"
 #include "rtl-sim/nic/group.hpp"
 #include "rtl-sim/nic/messages.hpp"
 #include "rtl-sim/platform/platform.hpp"
@@ -28,6 +26,7 @@ class Nic final : public Ports, private Wiring {
 
   // Inputs fall due in a later cycle than the last run().
   void submit(Picoseconds arrives_at, const abi::Command& command, Bytes bytes);
+  void join(Picoseconds arrives_at, const abi::Join& join, manager::Members members);
   void notify(Cycle cycle, const manager::Notice& notice) { notices_.push(cycle, notice); }
   void packet(unsigned port, Cycle cycle, Packet&& packet) override;
   void credit(unsigned port, Cycle cycle, hw::Credit credit) override;
@@ -38,7 +37,8 @@ class Nic final : public Ports, private Wiring {
  private:
   struct Posted {
     abi::Command command;
-    std::vector<std::byte> bytes;
+    InlineBytes bytes;
+    manager::Members members;  // of a Join
   };
 
   struct Turn {
@@ -53,6 +53,7 @@ class Nic final : public Ports, private Wiring {
   void tell_manager(manager::Request request) override { connections_.to_manager(std::move(request)); }
   void wants_link(Sender& sender, hw::PacketKind kind) override;
 
+  void enqueue(Picoseconds arrives_at, Picoseconds gap, Posted posted);
   void execute(Posted posted);
   void hear(const manager::Notice& notice);
   void receive(const Packet& packet);
@@ -63,7 +64,7 @@ class Nic final : public Ports, private Wiring {
   void forget_if_left(abi::GroupHandle handle);
 
   const Platform& platform_;
-  const hw::Configuration& shape_;
+  const hw::Configuration shape_;
   const Directory& directory_;
   Rank self_;
   Connections connections_;
@@ -76,7 +77,7 @@ class Nic final : public Ports, private Wiring {
   Picoseconds next_command_at_{};
 
   // Segments need no credit, so they must be able to pass messages that have none.
-  std::deque<Turn> message_turns_, segment_turns_;
+  Fifo<Turn> message_turns_, segment_turns_;
   std::uint64_t next_ticket_ = 0;
   Cycle link_free_at_ = 0;
   unsigned credits_;

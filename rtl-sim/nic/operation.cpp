@@ -18,25 +18,21 @@ Overlap overlap(const abi::Part& part, const Operation::Segment& segment) {
 
 }  // namespace
 
-Operation::Operation(Host& host, const abi::Collective& command, std::vector<std::byte> inline_bytes)
+Operation::Operation(Host& host, const abi::Collective& command, InlineBytes inline_bytes)
     : command_(command),
       given_(command.gives.address == 0 ? DmaReader(std::move(inline_bytes))
                                         : DmaReader(host, command.gives.address, command.gives.length)),
-      taken_(host, command.takes.address, command.takes.length) {}
+      taken_(host, command.takes.address, command.takes.length) {
+  command_.signature.sequence = static_cast<std::uint8_t>(command.sequence);
+}
 
 Operation::Segment Operation::cut(std::uint64_t segment_bytes, const hw::Configuration& shape) {
   Segment segment{cut_, std::min(segment_bytes, command_.signature.length - cut_)};
   cut_ += segment.length;
 
   const Overlap gives = overlap(command_.gives, segment);
-  if (gives.length != 0) {
-    const std::size_t padded = std::size_t{flits_for(shape, segment.length)} * flit_bytes(shape);
-    segment.payload = make_payload(padded);
-    std::byte* bytes = segment.payload.get();
-    std::fill_n(bytes, gives.begin, std::byte{});
-    given_.read({bytes + gives.begin, gives.length});
-    std::fill(bytes + gives.begin + gives.length, bytes + padded, std::byte{});
-  }
+  if (gives.length != 0)
+    segment.payload = given_.read(padded_size(shape, segment.length), gives.begin, gives.length);
 
   // When data only moves, what the host gives itself need not come back. If no one else takes it, it need not
   // leave.
@@ -55,7 +51,7 @@ void Operation::finish(const Segment& segment, const Payload& result) {
   const Overlap takes = overlap(command_.takes, segment);
   if (takes.length == 0) return;
   if (const Payload& source = segment.wants_result ? result : segment.payload) {
-    taken_.write({source.get() + takes.begin, takes.length});
+    taken_.write({source.data() + takes.begin, takes.length});
   } else {
     taken_.write(std::vector<std::byte>(takes.length));  // no member gave anything here
   }

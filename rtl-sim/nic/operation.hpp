@@ -1,8 +1,6 @@
 // One collective in a NIC: what the host gives is cut into segments, and results are put where it takes them.
 #pragma once
 
-#include <vector>
-
 #include "rtl-sim/engines/packet.hpp"
 #include "rtl-sim/nic/dma.hpp"
 
@@ -16,7 +14,7 @@ class Operation {
     bool sends_payload = false, wants_result = false;
   };
 
-  Operation(Host& host, const abi::Collective& command, std::vector<std::byte> inline_bytes);
+  Operation(Host& host, const abi::Collective& command, InlineBytes inline_bytes);
 
   [[nodiscard]] const abi::Collective& command() const { return command_; }
 

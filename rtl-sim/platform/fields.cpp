@@ -81,11 +81,15 @@ Field word(const Member<std::string>& member, const Words& choices) {
       [](const std::string& chosen) { return chosen; });
 }
 
-Field topology_kind(const Member<TopologyKind>& member, const Words& choices) {
+template <class Enumeration>
+Field choice(const Member<Enumeration>& member, const Words& choices) {
   return field(
       member, "choice", listed(choices),
-      [=](std::string_view text) { return static_cast<TopologyKind>(choose(text, choices)); },
-      [=](TopologyKind kind) { return std::string(choices[static_cast<std::size_t>(kind)]); });
+      [=](std::string_view text) { return static_cast<Enumeration>(choose(text, choices)); },
+      [=](Enumeration kind) { return std::string(choices[static_cast<std::size_t>(kind)]); });
 }
+
+template Field choice(const Member<TopologyKind>&, const Words&);
+template Field choice(const Member<Engine>&, const Words&);
 
 }  // namespace weir::platform

@@ -38,6 +38,7 @@ Field file(const Member<std::string>& member);
 Field word(const Member<std::string>& member, const Words& choices);
 
 // `choices` are in the order of the enumeration.
-Field topology_kind(const Member<TopologyKind>& member, const Words& choices);
+template <class Enumeration>
+Field choice(const Member<Enumeration>& member, const Words& choices);
 
 }  // namespace weir::platform

@@ -35,6 +35,41 @@ std::string missing(const Platform& /*platform*/, const Value& value) {
              : "is not a file";
 }
 
+std::string too_few_ports(const Platform& platform, const Value& /*value*/) {
+  return platform.shape().ports >= 2 ? "" : "is too few; give 2 or more";
+}
+
+std::string odd_width(const Platform& platform, const Value& /*value*/) {
+  const unsigned bits = platform.shape().flit_bits;
+  return bits >= 256 && bits % 128 == 0
+             ? ""
+             : "cannot hold a header and whole elements; give a multiple of 128 from 256";
+}
+
+std::string small_buffer(const Platform& platform, const Value& /*value*/) {
+  const hw::Configuration shape = platform.shape();
+  const unsigned least = shape.vcs * (shape.packet_flits + 2) + 1;
+  return shape.buffer_flits >= least
+             ? ""
+             : fmt::format("leaves a virtual channel no room for a packet; give at least {}", least);
+}
+
+std::string unusable_model(const Platform& platform, const Value& value) {
+  if (platform.switches.model.empty() || platform.run.engine != Engine::fast) return missing(platform, value);
+  return "is RTL, which the fast engine does not run; add --engine rtl or --engine check";
+}
+
+std::string lacks_rtl(const Platform& platform, const Value& /*value*/) {
+  if (platform.run.engine == Engine::fast || platform.has_rtl()) return "";
+  return "runs only the named configurations; leave switch.ports, flit_bits and buffer_flits alone, or use "
+         "fast";
+}
+
+constexpr Rule enough_ports{"not 1", too_few_ports};
+constexpr Rule whole_elements{"a multiple of 128 from 256", odd_width};
+constexpr Rule room_for_packets{"a packet for each virtual channel", small_buffer};
+constexpr Rule a_model{"", unusable_model};
+constexpr Rule can_simulate{"", lacks_rtl};
 constexpr Rule a_cycle{"at least switch.cycle", shorter_than_a_cycle};
 constexpr Rule exists{"", missing};
 template <unsigned hw::Configuration::*Most>
@@ -53,15 +88,15 @@ Words configuration_names() {
 std::vector<Key> make_keys() {
   using Switch = hw::Configuration;
   return {
-      {"topology.kind", topology_kind(&TopologyKeys::kind, {"fat-tree", "torus", "dragonfly", "graph"}),
-       design, "How the switches are wired"},
-      {"topology.hosts", count(&TopologyKeys::hosts, "hosts", 0, largest(&Switch::hosts)), design,
+      {"topology.kind",
+       choice<TopologyKind>(&TopologyKeys::kind, {"fat-tree", "torus", "dragonfly", "graph"}), design,
+       "How the switches are wired"},
+      {"topology.hosts", count(&TopologyKeys::hosts, "hosts", 0, max_hosts), design,
        "Hosts that the network is sized for; 0 fits the ranks", within<&Switch::hosts>},
       {"topology.levels", count(&TopologyKeys::levels, "levels", 0, 3), design,
        "Fat tree: levels of switches; 0 is the fewest that fit"},
-      {"topology.oversubscription",
-       count(&TopologyKeys::oversubscription, "ratio", 1, largest(&Switch::ports) - 1), design,
-       "Fat tree: hosts of a leaf to each of its uplinks"},
+      {"topology.oversubscription", count(&TopologyKeys::oversubscription, "ratio", 1, hw::max_ports - 1),
+       design, "Fat tree: hosts of a leaf to each of its uplinks"},
       {"topology.dimensions", count(&TopologyKeys::dimensions, "dimensions", 1, 3), design,
        "Torus: its dimensions, when it has no shape"},
       {"topology.shape", sides(&TopologyKeys::shape), design,
@@ -73,6 +108,13 @@ std::vector<Key> make_keys() {
 
       {"switch.configuration", word(&SwitchKeys::configuration, configuration_names()), design,
        "Which switch is built"},
+      {"switch.ports", count(&SwitchKeys::ports, "ports", 0, hw::max_ports), design,
+       "Ports of a switch; 0 is the configuration's", enough_ports},
+      {"switch.flit_bits", count(&SwitchKeys::flit_bits, "bits", 0, 8192), design,
+       "Width of links and ALUs, which with switch.cycle sets the link rate; 0 is the configuration's",
+       whole_elements},
+      {"switch.buffer_flits", count(&SwitchKeys::buffer_flits, "flits", 0, 65535), design,
+       "Router buffer of one input; 0 is the configuration's", room_for_packets},
       {"switch.cycle", duration(&SwitchKeys::cycle, shortest_cycle, 1us), design,
        "Clock period. A link carries one flit a cycle, so this sets the link rate"},
       {"switch.groups", count(&SwitchKeys::groups, "entries", 0, largest(&Switch::groups)), design,
@@ -80,7 +122,7 @@ std::vector<Key> make_keys() {
       {"switch.windows", count(&SwitchKeys::windows, "windows", 0, largest(&Switch::windows)), design,
        "Stream windows of a port that may be used; 0 is all", within<&Switch::windows>},
       {"switch.model", file(&SwitchKeys::model), design,
-       "A Verilated switch to load in place of the configuration's own", exists},
+       "A Verilated switch to load in place of the configuration's own; the fast engine takes none", a_model},
 
       {"nic.latency", duration(&NicKeys::latency, shortest_cycle, 1ms), fitted,
        "Between host and link, each way", a_cycle},
@@ -108,6 +150,8 @@ std::vector<Key> make_keys() {
       {"manager.retry_calls", count(&ManagerKeys::retry_calls, "calls", 1, 1'000'000'000), design,
        "That a refused group makes on the hosts before it asks again"},
 
+      {"run.engine", choice<Engine>(&RunKeys::engine, {engine_names.begin(), engine_names.end()}), design,
+       "How switches are simulated: packet by packet, as Verilated RTL, or both and compared", can_simulate},
       {"run.stuck_polls", long_count(&RunKeys::stuck_polls, "polls", 1, 1'000'000'000'000), design,
        "Empty polls of all ranks together, with nothing in flight, that end a run as stuck"},
       {"run.pass_over_after", duration(&RunKeys::pass_over_after, 1ms, 1h), design,

@@ -12,6 +12,8 @@ namespace weir {
 
 using namespace std::chrono_literals;
 
+inline constexpr unsigned max_hosts = 65536;
+
 enum class TopologyKind : std::uint8_t { fat_tree, torus, dragonfly, graph };
 
 // A count of 0 and an empty shape mean "sized to fit the ranks".
@@ -31,6 +33,7 @@ struct LinkKeys {
 
 struct SwitchKeys {
   std::string configuration = "standard";
+  unsigned ports = 0, flit_bits = 0, buffer_flits = 0;  // 0 is the configuration's
   Picoseconds cycle{5120};
   unsigned groups = 0;   // entries that the manager may use; 0 is all
   unsigned windows = 0;  // the same for the windows of a port
@@ -59,7 +62,11 @@ struct ManagerKeys {
   unsigned retry_calls = 64;       // that a refused group makes before it asks again
 };
 
+enum class Engine : std::uint8_t { fast, rtl, check };
+inline constexpr std::array<std::string_view, 3> engine_names{"fast", "rtl", "check"};
+
 struct RunKeys {
+  Engine engine = Engine::fast;
   std::uint64_t stuck_polls = 10'000'000;  // empty polls of all ranks together, with nothing in flight
   Picoseconds pass_over_after = 1s;        // wall-clock time
 };
@@ -73,8 +80,26 @@ struct Platform {
   ManagerKeys manager;
   RunKeys run;
 
-  [[nodiscard]] const hw::Configuration& shape() const {
+  [[nodiscard]] const hw::Configuration& configuration() const {
     return *hw::find_configuration(switches.configuration);
+  }
+
+  // The configuration with the keys that change it. The fast engine's route tables grow as they must.
+  [[nodiscard]] hw::Configuration shape() const {
+    hw::Configuration shape = configuration();
+    if (switches.ports != 0) shape.ports = switches.ports;
+    if (switches.flit_bits != 0) shape.flit_bits = switches.flit_bits;
+    if (switches.buffer_flits != 0) shape.buffer_flits = switches.buffer_flits;
+    if (run.engine == Engine::fast) shape.hosts = max_hosts;
+    shape.packet_flits = (8 * shape.packet_bytes + shape.flit_bits - 1) / shape.flit_bits;
+    return shape;
+  }
+
+  // Whether RTL of this shape exists, against which the fast engine is checked.
+  [[nodiscard]] bool has_rtl() const {
+    const hw::Configuration built = configuration(), asked = shape();
+    return built.ports == asked.ports && built.flit_bits == asked.flit_bits &&
+           built.buffer_flits == asked.buffer_flits;
   }
 };
 

@@ -1,8 +1,6 @@
 #include "rtl-sim/topology/channel_graph.hpp"
 
 #include <algorithm>
-#include <bit>
-#include <limits>
 #include <set>
 
 #include "rtl-sim/topology/wiring.hpp"
@@ -31,9 +29,7 @@ std::vector<std::vector<Port>> outputs_towards(const manager::Network& network, 
 }  // namespace
 
 ChannelGraph::ChannelGraph(const manager::Network& network)
-    : network_(network),
-      next_vcs_(std::numeric_limits<hw::PortMask>::digits),
-      left_by_(network.switches.size() * network.vcs) {
+    : network_(network), next_vcs_(hw::max_ports), left_by_(network.switches.size() * network.vcs) {
   for (SwitchId id = 0; id < network.switches.size(); ++id) add_channels(id);
   const std::vector<std::size_t> sources = distinct_sources();
   for (HostId destination = 0; destination < network.hosts.size();) {
@@ -90,7 +86,7 @@ void ChannelGraph::follow(std::size_t source, HostId destination, std::span<cons
     if (peer.kind == Peer::Kind::host && peer.id == destination) return;
     if (!is_switch(peer)) reject("the route to host {} goes astray at switch {}", destination, name(channel));
 
-    channel.waits_for |= hw::PortMask{1} << output;
+    channel.waits_for.set(output);
     const unsigned vc = next_vcs_[channel.turns + output];
     const std::uint64_t earlier = std::exchange(left_by_[channel.id * network_.vcs + vc], walk);
     if (earlier == walk) reject("the route to host {} loops at switch {}", destination, name(channel));
@@ -108,7 +104,7 @@ std::optional<std::string> ChannelGraph::find_cycle() const {
   enum class Colour : std::uint8_t { unseen, on_path, done };
   struct Step {
     std::size_t channel;
-    hw::PortMask untried;
+    hw::PortSet untried;
   };
   std::vector<Colour> colours(channels_.size());
   std::vector<Step> path;
@@ -121,13 +117,14 @@ std::optional<std::string> ChannelGraph::find_cycle() const {
   for (std::size_t start = 0; start < channels_.size(); ++start) {
     for (enter(start); !path.empty();) {
       Step& step = path.back();
-      if (step.untried == 0) {
+      if (step.untried.none()) {
         colours[step.channel] = Colour::done;
         path.pop_back();
         continue;
       }
-      const std::size_t next = successor(channels_[step.channel], std::countr_zero(step.untried));
-      step.untried &= step.untried - 1;
+      const Port output = hw::first_port(step.untried);
+      const std::size_t next = successor(channels_[step.channel], output);
+      step.untried.reset(output);
       if (colours[next] == Colour::on_path) {
         std::string cycle;
         for (auto each = std::ranges::find(path, next, &Step::channel); each != path.end(); ++each) {
@@ -143,7 +140,7 @@ std::optional<std::string> ChannelGraph::find_cycle() const {
 
 void ChannelGraph::merge_vcs() {
   for (std::size_t at = 0; at < channels_.size(); ++at) {
-    const hw::PortMask waits_for = std::exchange(channels_[at].waits_for, 0);
+    const hw::PortSet waits_for = std::exchange(channels_[at].waits_for, 0);
     channels_[at - at % network_.vcs].waits_for |= waits_for;
     channels_[at].turns = 0;
   }

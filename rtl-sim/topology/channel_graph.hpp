@@ -29,8 +29,8 @@ class ChannelGraph {
  private:
   struct Channel {
     manager::SwitchId id;
-    std::uint32_t turns = 0;     // where its row begins in next_vcs_
-    hw::PortMask waits_for = 0;  // outputs that lead to other switches
+    std::uint32_t turns = 0;  // where its row begins in next_vcs_
+    hw::PortSet waits_for{};  // outputs that lead to other switches
   };
 
   [[nodiscard]] std::size_t index(manager::SwitchId id, manager::Port input, unsigned vc) const {

@@ -83,7 +83,7 @@ TEST_F(Groups, AGroupThatLosesItsWindowKeepsItsShortCollectives) {
 }
 
 TEST_F(Groups, AThousandAndTwentyFourFitInASwitch) {
-  Platform platform;
+  Platform platform = platform_of("standard");
   platform.manager.idle_time = 1s;
   build(platform, 3, 1025);
   for (abi::GroupHandle group = 0; group < 1024; ++group) ASSERT_EQ(outcome(group, 3), ok) << group;

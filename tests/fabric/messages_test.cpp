@@ -22,13 +22,13 @@ void transfer(Rig& rig, std::uint64_t from, std::uint64_t offered, std::uint64_t
 }
 
 TEST(Messages, TakeTheCyclesOfTheirLinksAndRouters) {
-  Rig rig(Platform{}, 32);
+  Rig rig(platform_of("standard"), 32);
   const Picoseconds cycle = rig.platform.switches.cycle, posted = 100 * cycle - rig.platform.nic.latency;
   rig.post(0, posted, abi::Send{1, {}}, Buffer(8));
   rig.post(16, posted, abi::Send{31, {}}, Buffer(4096));
   rig.run();
-  EXPECT_EQ(rig.hosts[1].events.at(0).at, (100 + 2 * 20 + 5 + 2) * cycle + rig.platform.nic.latency);
-  EXPECT_EQ(rig.hosts[31].events.at(0).at, (100 + 4 * 20 + 3 * 5 + 65) * cycle + rig.platform.nic.latency);
+  EXPECT_EQ(rig.hosts[1].events.at(0).at, (100 + 2 * 20 + 6 + 2) * cycle + rig.platform.nic.latency);
+  EXPECT_EQ(rig.hosts[31].events.at(0).at, (100 + 4 * 20 + 3 * 6 + 65) * cycle + rig.platform.nic.latency);
 }
 
 TEST(Messages, LongOnesArriveWholeOrCutShort) {

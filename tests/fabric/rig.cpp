@@ -35,6 +35,7 @@ bool RecordingHost::write(std::uint64_t address, Bytes from) {
 Platform platform_of(const std::string& configuration) {
   Platform platform;
   platform.switches.configuration = configuration;
+  platform.run.engine = Engine::check;
   return platform;
 }
 

@@ -29,6 +29,7 @@ class RecordingHost final : public sim::Host {
   std::map<abi::Cookie, std::size_t> done;  // its place in `events`
 };
 
+// Both engines run, and must agree.
 Platform platform_of(const std::string& configuration);
 
 class Rig {

@@ -1,7 +1,6 @@
 #include "tests/manager/mock_management.hpp"
 
 #include <algorithm>
-#include <bit>
 #include <stdexcept>
 
 namespace weir::test {
@@ -11,9 +10,9 @@ using manager::Peer;
 using manager::Port;
 using manager::SwitchPort;
 
-std::vector<Port> ports_in(hw::PortMask mask) {
+std::vector<Port> ports_in(const hw::PortSet& set) {
   std::vector<Port> ports;
-  for (; mask != 0; mask &= mask - 1) ports.push_back(std::countr_zero(mask));
+  hw::for_each_port(set, [&](unsigned port) { ports.push_back(port); });
   return ports;
 }
 
@@ -57,8 +56,7 @@ void MockManagement::descend(Row row, unsigned depth, InstalledTree& tree) const
   tree.depth = std::max(tree.depth, depth);
   const Entry& entry = entries_.at(row);
   const hw::Branch& branch = entry.branch;
-  for (const Port port :
-       ports_in(branch.children | (branch.is_root ? 0 : hw::PortMask{1} << branch.parent))) {
+  for (const Port port : ports_in(branch.children | hw::PortSet().set(branch.parent, !branch.is_root))) {
     tree.has_windows = tree.has_windows && entry.windows.contains(port) &&
                        lessees_.at({{row.first, port}, entry.windows.at(port)}) == entry.serial;
   }
@@ -85,7 +83,7 @@ InstalledTree MockManagement::tree(Rank member, std::uint16_t entry) const {
     row = across(row, entries_.at(row).branch.parent);
   }
   const Entry& root = entries_.at(row);
-  InstalledTree tree{root.serial, row.first, static_cast<unsigned>(std::popcount(root.branch.children))};
+  InstalledTree tree{root.serial, row.first, static_cast<unsigned>(root.branch.children.count())};
   descend(row, 0, tree);
   return tree;
 }

@@ -7,8 +7,9 @@ namespace weir::test {
 namespace {
 
 Result validated_allreduce(const std::string& collectives, const std::string& model) {
-  Arguments command{bin("weir"),  "bench", "allreduce",     "-n",       "6", "-m", "8:4K",
-                    "--platform", "tiny",  "--collectives", collectives};
+  Arguments command{bin("weir"), "bench",         "allreduce",  "-n",   "6",
+                    "-m",        "8:4K",          "--platform", "tiny", "--engine",
+                    "rtl",       "--collectives", collectives};
   if (!model.empty()) command.insert(command.end(), {"--set", "switch.model=" + model});
   return run(command);
 }

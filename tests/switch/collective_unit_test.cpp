@@ -20,8 +20,8 @@ sim::Packet contribution(const Testbench& bench, hw::Slot slot, const Buffer& by
                          hw::Signature signature = float_sum) {
   sim::Packet packet{{.kind = hw::PacketKind::segment, .flits = sim::flits_for(bench.shape, bytes.size())},
                      hw::SegmentHeader{.slot = slot, .wants_data = true, .signature = signature},
-                     sim::make_payload(bytes.size())};
-  std::ranges::copy(bytes, packet.payload.get());
+                     sim::Payload(bytes.size())};
+  std::ranges::copy(bytes, packet.payload.data());
   return packet;
 }
 
@@ -72,7 +72,7 @@ TEST(CollectiveUnit, SumsInTheOrderOfItsPortsWhateverTheOrderOfArrival) {
     const Buffer expected = sum_by_halves(operands);
     ASSERT_EQ(bench.outputs.size(), ports.size());
     for (const Testbench::Output& output : bench.outputs) {
-      ASSERT_TRUE(std::equal(expected.begin(), expected.end(), output.packet.payload.get())) << round;
+      ASSERT_TRUE(std::equal(expected.begin(), expected.end(), output.packet.payload.data())) << round;
     }
   }
 }

@@ -9,7 +9,7 @@
 namespace weir::test {
 namespace {
 
-constexpr sim::Cycle router_latency = 5;
+constexpr sim::Cycle router_latency = 6;
 
 const hw::MessageHeader& header_of(const Testbench::Output& output) {
   return std::get<hw::MessageHeader>(output.packet.header);
@@ -34,7 +34,7 @@ class EachConfiguration : public testing::TestWithParam<const char*> {};
 INSTANTIATE_TEST_SUITE_P(Router, EachConfiguration, testing::Values("standard", "full", "tiny"),
                          [](const auto& each) { return std::string(each.param); });
 
-TEST_P(EachConfiguration, CutsThroughInFiveCyclesWhateverTheLength) {
+TEST_P(EachConfiguration, CutsThroughInSixCyclesWhateverTheLength) {
   Testbench bench(GetParam());
   for (const unsigned flits : {0U, 1U, bench.shape.packet_flits}) {
     const sim::Cycle sent_at = bench.now;
@@ -66,7 +66,7 @@ TEST_P(EachConfiguration, DeliversEveryPacketWholeAndInOrder) {
     ASSERT_EQ(header_of(output).tag, tag);
     ASSERT_EQ(output.packet.link.flits, flits);
     for (std::size_t at = 0; at < flits * sim::flit_bytes(bench.shape); ++at) {
-      ASSERT_EQ(output.packet.payload[at], static_cast<std::byte>(tag + at / 7));
+      ASSERT_EQ(output.packet.payload.data()[at], static_cast<std::byte>(tag + at / 7));
     }
   }
 }

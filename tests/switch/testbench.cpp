@@ -3,12 +3,13 @@
 #include <algorithm>
 
 #include "driver/manager/switch_tables.hpp"
+#include "rtl-sim/engines/check_engine.hpp"
 
 namespace weir::test {
 
 Testbench::Testbench(std::string_view configuration)
     : shape(*hw::find_configuration(configuration)),
-      engine(sim::load_switch_model(shape).make(*this)),
+      engine(sim::make_check_engine(sim::load_switch_model(shape), "under test", *this)),
       sources_(shape.ports, {{}, manager::vc_buffer_flits(shape, 1)}) {
   manager::Switch alone;
   for (unsigned port = 0; port < shape.ports; ++port) alone.routes.push_back(port);
@@ -22,8 +23,8 @@ void Testbench::send_message(unsigned from, unsigned to, unsigned flits, std::ui
   sim::Packet packet{
       {.flits = static_cast<std::uint16_t>(flits), .destination = static_cast<std::uint16_t>(to)},
       hw::MessageHeader{.source = static_cast<std::uint16_t>(from), .tag = tag},
-      sim::make_payload(bytes)};
-  for (std::size_t at = 0; at < bytes; ++at) packet.payload[at] = static_cast<std::byte>(tag + at / 7);
+      sim::Payload(bytes)};
+  for (std::size_t at = 0; at < bytes; ++at) packet.payload.data()[at] = static_cast<std::byte>(tag + at / 7);
   send(from, std::move(packet));
 }
 
@@ -56,7 +57,7 @@ void Testbench::run(sim::Cycle cycles) {
 }
 
 void Testbench::packet(unsigned port, sim::Cycle cycle, sim::Packet&& packet) {
-  if (packet.link.kind == hw::PacketKind::message && (stalled_sinks >> port & 1) == 0) {
+  if (packet.link.kind == hw::PacketKind::message && !stalled_sinks[port]) {
     engine->credit(port, cycle + packet.link.flits + 1, {packet.link.vc, packet.link.flits});
   }
   outputs.push_back({port, cycle, std::move(packet)});

@@ -1,4 +1,4 @@
-// One switch with a source and a sink on every port. Host p is on port p.
+// One switch with a source and a sink on every port. Host p is on port p. Both engines run, and must agree.
 #pragma once
 
 #include <deque>
@@ -31,7 +31,7 @@ class Testbench final : private sim::Ports {
   std::unique_ptr<sim::SwitchEngine> engine;
   sim::Cycle now = 0;
   std::vector<Output> outputs;
-  hw::PortMask stalled_sinks = 0;  // these keep their credits
+  hw::PortSet stalled_sinks;  // these keep their credits
 
  private:
   struct Source {
