@@ -23,7 +23,7 @@ Operation::Operation(Host& host, const abi::Collective& command, InlineBytes inl
       given_(command.gives.address == 0 ? DmaReader(std::move(inline_bytes))
                                         : DmaReader(host, command.gives.address, command.gives.length)),
       taken_(host, command.takes.address, command.takes.length) {
-  command_.signature.sequence = static_cast<std::uint8_t>(command.sequence);
+  command_.signature.serial = static_cast<std::uint8_t>(command.sequence);
 }
 
 Operation::Segment Operation::cut(std::uint64_t segment_bytes, const hw::Configuration& shape) {
