@@ -56,6 +56,8 @@ class Builder {
     const auto read = lower_case(file.extension().string()) == ".json" ? read_json : read_toml;
     std::map<std::string, Setting> seen;
     const Settings settings = read(contents(file), file);
+    if (settings.empty())
+      refuse("{}: is empty; the least that a platform file says is format = 1", file.string());
     for (const Setting& setting : settings) {
       const auto [earlier, is_new] = seen.emplace(lower_case(setting.key), setting);
       if (!is_new) refuse("{}: {} is already set at {}", setting.origin, setting.key, earlier->second.origin);

@@ -164,6 +164,7 @@ TEST_F(PlatformFile, ANewerFormatIsRefusedBeforeItsKeys) {
 }
 
 TEST_F(PlatformFile, WhatIsNoPlatformIsRefused) {
+  EXPECT_THAT(refusal(""), HasSubstr("p.toml: is empty"));
   EXPECT_THAT(refusal_of(folder.path()), HasSubstr("Is a directory"));
   EXPECT_THAT(refusal(std::string(5 << 20, '#')), HasSubstr("has at most 4 MiB"));
   EXPECT_THAT(refusal_of(folder.write("p.json", "{\n\"link\": ")), HasSubstr("line 2"));
