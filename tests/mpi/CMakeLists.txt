@@ -1,0 +1,9 @@
+add_executable(mpi_cases cases/main.cpp cases/elements.cpp cases/trial.cpp cases/collectives.cpp
+  cases/field_faults.cpp cases/groups.cpp cases/messages.cpp cases/one_sided.cpp cases/random.cpp cases/stuck.cpp
+  cases/timing.cpp)
+target_link_libraries(mpi_cases PRIVATE weir_options weir_mpi)
+target_compile_options(mpi_cases PRIVATE -O0)
+
+weir_test(mpi_test
+  SOURCES run_case.cpp collectives_test.cpp field_faults_test.cpp messages_test.cpp timing_test.cpp toolchain_test.cpp
+  LINKS weir_test_support NEEDS mpi_cases weir_rtl_full)
