@@ -7,6 +7,7 @@
 #pragma once
 
 #include <array>
+#include <bit>
 #include <chrono>
 #include <cstdint>
 
@@ -18,18 +19,18 @@ namespace weir::driver {
 class BurstFilter {
  public:
   // A burst of this many floors needs no series.
-  static constexpr int floors_beyond_doubt = 100;
+  static constexpr int floors_beyond_doubt = 50;
 
   // `place` stands for the calls before and after the burst.
   bool counts(std::uint64_t place, Picoseconds burst, Picoseconds floor) {
-    std::uint8_t& history = histories_[place * 0x9e3779b97f4a7c15 >> 56];
-    const bool is_in_series = history != 0;
+    std::uint16_t& history = histories_[place * 0x9e3779b97f4a7c15 >> 57];
+    const bool is_in_series = std::popcount(history) >= 2;
     history = history << 1 | (burst >= floor ? 1 : 0);
     return burst >= floor && (is_in_series || burst / floors_beyond_doubt >= floor);
   }
 
  private:
-  std::array<std::uint8_t, 256> histories_{};  // by place: which of the last eight bursts reached the floor
+  std::array<std::uint16_t, 128> histories_{};  // by place: which of the last 16 bursts reached the floor
 };
 
 class ComputeMeter {

@@ -2,6 +2,7 @@
 
 #include <pthread.h>
 
+#include <cstdlib>
 #include <mutex>
 
 #include "driver/clock/compute_meter.hpp"
@@ -72,6 +73,11 @@ void begin_burst(const char* call) {
   if (is_wanted && process.leader.load(relaxed) != nullptr) thread.meter.start(call, process.link.yields());
 }
 
+// What a program computes after its last call is part of its time. The unloading of libraries is not.
+void book_last_burst() {
+  if (process.link.is_attached() && thread.depth == 0) const LibraryCall last("exit");
+}
+
 void attach() {
   process.has_tried_to_attach = true;
   if (!process.link.attach()) return;
@@ -79,6 +85,7 @@ void attach() {
   shared.compute += account().compute;
   shared.too_short_compute += account().too_short_compute;
   process.account = &shared;
+  std::atexit(book_last_burst);
 }
 
 // A forked child goes on from its parent's time, and leaves the slot alone.
@@ -92,11 +99,6 @@ void become_child() {
   new (&process.handover) std::mutex;
   process.leader = &thread;
   begin_burst("fork");
-}
-
-// What a program computes after its last call is part of its time.
-[[gnu::destructor]] void book_last_burst() {
-  if (process.link.is_attached() && thread.depth == 0) const LibraryCall last("exit");
 }
 
 }  // namespace

@@ -49,7 +49,7 @@ struct HostKeys {
   double copy_bandwidth = 20e9;  // bytes a second
   double reduce_bandwidth = 20e9;
   double compute_scale = 1;
-  Picoseconds compute_floor = 2us;  // shorter bursts count as zero
+  Picoseconds compute_floor = 4us;  // shorter bursts count as zero
 };
 
 struct ManagerKeys {

@@ -75,7 +75,7 @@ TEST(Compute, CpuTimeIsChargedAndScaled) {
 }
 
 TEST(Compute, ASeriesOfShortBurstsCounts) {
-  EXPECT_GT(play_through({"compute_between_calls", "5", 1, "measured"})["0.taken"], ps(40ms));
+  EXPECT_GT(play_through({"compute_between_calls", "6", 1, "measured"})["0.taken"], ps(40ms));
 }
 
 TEST(Compute, BurstsUnderTheFloorAreOnlySummed) {
@@ -104,7 +104,9 @@ TEST(BurstFilter, DropsALoneSpikeButNotWorkThatRecurs) {
   EXPECT_FALSE(counts(2, 30us)) << "another place has a history of its own";
   pass_quietly(2, 100);
   pass_quietly(1, 7);
-  EXPECT_TRUE(counts(1, 2us));
+  EXPECT_FALSE(counts(1, 30us));
+  pass_quietly(1, 7);
+  EXPECT_TRUE(counts(1, 2us)) << "two of the last 16 reached the floor";
   pass_quietly(1, 8);
   EXPECT_FALSE(counts(1, 30us));
   EXPECT_TRUE(counts(2, 2us * driver::BurstFilter::floors_beyond_doubt));
