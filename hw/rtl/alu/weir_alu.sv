@@ -116,24 +116,24 @@ module weir_alu
           gaps1_q[w] <= scale_gaps(type_i, left[w], right[w]);
         end
       end
-      if (Extrema[op_i] || (Floats[type_i] && Sums[op_i])) begin
-        for (int w = 0; w < AluWords; w += 2) begin
-          automatic alu_word_t swap[2];
+      for (int w = 0; w < AluWords; w += 2) begin
+        automatic alu_word_t unswapped[2] = '{left[w], left[w+1]};
+        automatic alu_word_t swap[2] = '{0, 0};
+        if (Extrema[op_i] || (Floats[type_i] && Sums[op_i])) begin
           for (int i = 0; i < 2; i++) swap[i] = right_leads(op_i, type_i, left[w+i], right[w+i]);
           if (Located[op_i]) begin
             automatic logic [1:0] leads = {swap[1][0], swap[0][0]};
             leads = right_pairs_lead(type_i, left[w+:2], right[w+:2], leads);
             for (int i = 0; i < 2; i++) swap[i] = {64{leads[i]}};
           end
-          for (int i = 0; i < 2; i++) begin
-            automatic alu_word_t change = (left[w+i] ^ right[w+i]) & swap[i];
-            major1_q[w+i] <= left[w+i] ^ change;
-            minor1_q[w+i] <= right[w+i] ^ change;
-          end
-          if (Located[op_i] && AluBits64[type_i]) major1_q[w+1][63:32] <= '0;
+        end else begin
+          for (int i = 0; i < 2; i++) unswapped[i] = combine(op_i, type_i, left[w+i], right[w+i]);
         end
-      end else begin
-        for (int w = 0; w < AluWords; w++) major1_q[w] <= combine(op_i, type_i, left[w], right[w]);
+        for (int i = 0; i < 2; i++) begin
+          major1_q[w+i] <= (right[w+i] & swap[i]) | (unswapped[i] & ~swap[i]);
+          minor1_q[w+i] <= (left[w+i] & swap[i]) | (right[w+i] & ~swap[i]);
+        end
+        if (Located[op_i] && AluBits64[type_i]) major1_q[w+1][63:32] <= '0;
       end
     end
   end

@@ -31,10 +31,12 @@ package weir_alu_format_pkg;
   endfunction
 
   function automatic format_t format_in(int unsigned lane, element_type_e float_type);
-    if (is_format(float_type, TypeFloat64)) format_in = '{float64: lane == 0, default: 0};
-    else if (is_format(float_type, TypeFloat32)) format_in = '{float32: lane % 2 == 0, default: 0};
-    else if (is_format(float_type, TypeBfloat16)) format_in = '{bfloat16: 1, default: 0};
-    else format_in = '{float16: Types[TypeFloat16], default: 0};
+    case (1'b1)
+      is_format(float_type, TypeFloat64): format_in = '{float64: lane == 0, default: 0};
+      is_format(float_type, TypeFloat32): format_in = '{float32: lane % 2 == 0, default: 0};
+      is_format(float_type, TypeBfloat16): format_in = '{bfloat16: 1, default: 0};
+      default: format_in = '{float16: Types[TypeFloat16], default: 0};
+    endcase
   endfunction
 
   function automatic alu_word_t by_format(format_t format, alu_word_t float64, alu_word_t float32,
@@ -122,18 +124,22 @@ package weir_alu_format_pkg;
   endfunction
 
   function automatic logic [3:0] leading_zeros16(logic [15:0] bits);
-    if (bits[15:12] != 0) leading_zeros16 = {2'd0, leading_zeros4(bits[15:13])};
-    else if (bits[11:8] != 0) leading_zeros16 = {2'd1, leading_zeros4(bits[11:9])};
-    else if (bits[7:4] != 0) leading_zeros16 = {2'd2, leading_zeros4(bits[7:5])};
-    else leading_zeros16 = {2'd3, leading_zeros4(3'(bits >> 1))};
+    case (1'b1)
+      bits[15:12] != 0: leading_zeros16 = {2'd0, leading_zeros4(bits[15:13])};
+      bits[11:8] != 0: leading_zeros16 = {2'd1, leading_zeros4(bits[11:9])};
+      bits[7:4] != 0: leading_zeros16 = {2'd2, leading_zeros4(bits[7:5])};
+      default: leading_zeros16 = {2'd3, leading_zeros4(3'(bits >> 1))};
+    endcase
   endfunction
 
   // Counts in a tree, from the top of a value four bits wider than a significand. Zero gives 63.
   function automatic logic [5:0] leading_zeros(format_t format, alu_word_t value);
     alu_word_t bits = by_format(format, value << 7, value << 36, value << 52, value << 49);
-    if (bits[63:48] != 0) leading_zeros = {2'd0, leading_zeros16(bits[63:48])};
-    else if (bits[47:32] != 0) leading_zeros = {2'd1, leading_zeros16(bits[47:32])};
-    else if (bits[31:16] != 0) leading_zeros = {2'd2, leading_zeros16(bits[31:16])};
-    else leading_zeros = {2'd3, leading_zeros16(bits[15:0])};
+    case (1'b1)
+      bits[63:48] != 0: leading_zeros = {2'd0, leading_zeros16(bits[63:48])};
+      bits[47:32] != 0: leading_zeros = {2'd1, leading_zeros16(bits[47:32])};
+      bits[31:16] != 0: leading_zeros = {2'd2, leading_zeros16(bits[31:16])};
+      default: leading_zeros = {2'd3, leading_zeros16(bits[15:0])};
+    endcase
   endfunction
 endpackage

@@ -31,8 +31,10 @@ package weir_alu_integer_pkg;
   function automatic alu_word_t combine(operator_e op, element_type_e element, alu_word_t left,
                                         alu_word_t right);
     /*verilator no_inline_task*/
-    if (op_in(op, 1 << OpSum) && type_in(element, ~AluFloats)) combine = wrapping_sum(element, left, right);
-    else if (op_in(op, Logical)) combine = bitwise(op, truth(element, left), truth(element, right));
-    else combine = bitwise(op, left, right);
+    case (1'b1)
+      op_in(op, 1 << OpSum) && type_in(element, ~AluFloats): combine = wrapping_sum(element, left, right);
+      op_in(op, Logical): combine = bitwise(op, truth(element, left), truth(element, right));
+      default: combine = bitwise(op, left, right);
+    endcase
   endfunction
 endpackage

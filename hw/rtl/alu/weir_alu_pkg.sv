@@ -1,7 +1,8 @@
 // The vector ALU's latency, and how it divides a flit into 64-bit words and those into elements.
 //
 // Two habits in the ALU's packages let Verilator 5.006 count their lines: each makes a constant public,
-// and no function returns from inside a branch.
+// and no function returns from inside a branch. Costly alternatives stand in a `case`, because it would
+// compute all the arms of an `if` that only chooses a value.
 package weir_alu_pkg;
   import weir_pkg::*;
 

@@ -31,6 +31,10 @@ package weir_alu_product_pkg;
     else head_of = ((a ^ b) & sign_bit(format)) | (finite ? '0 : infinity(format));
   endfunction
 
+  function automatic logic [5:0] subnormal_zeros(format_t format, alu_word_t value);
+    return exponent_of(format, value) == 0 ? leading_zeros(format, (value & fraction_mask(format)) << 4) : 0;
+  endfunction
+
   function automatic void multiply_digits(element_type_e element, alu_word_t left, alu_word_t right,
                                           output partials_t partials);
     /*verilator no_inline_task*/
@@ -47,8 +51,7 @@ package weir_alu_product_pkg;
         alu_word_t b = read_lane(lane, format, right);
         logic [12:0] bias = 13'(top_exponent(format)) >> 1;
         // One count is zero, unless both operands are subnormal: then the product underflows anyway.
-        zeros[lane][5:0] = leading_zeros(format, significand_of(format, a) << 4) |
-            leading_zeros(format, significand_of(format, b) << 4);
+        zeros[lane][5:0] = subnormal_zeros(format, a) | subnormal_zeros(format, b);
         scales[lane][12:0] = 13'(scale_of(format, a)) + 13'(scale_of(format, b)) - bias;
         if (type_in(element, AluFloats)) begin
           heads |= head_of(format, a, b) << 16 * lane;
