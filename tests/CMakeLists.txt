@@ -22,6 +22,6 @@ function(weir_test name)
       ENVIRONMENT_MODIFICATION "LD_LIBRARY_PATH=path_list_prepend:${WEIR_CHECKED_DIR}")
 endfunction()
 
-foreach(part support alu switch manager fabric platform time provider host-lib mpi cli)
+foreach(part support alu switch manager fabric platform time provider host-lib kernels mpi cli)
   add_subdirectory(${part})
 endforeach()

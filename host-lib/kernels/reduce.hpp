@@ -8,8 +8,9 @@
 
 namespace weir::host {
 
-// The operation must be defined (bit_or takes any type), and `bytes` a whole number of its elements. Nothing
-// need be aligned, and `result` may be either operand. The caller's floating-point modes do not matter.
+// `bytes` must be a whole number of elements. Nothing need be aligned, and `result` may be either operand.
+// The caller's floating-point modes do not matter and are kept; its exception flags may be raised. Throws
+// std::invalid_argument for an operation that is not defined (bit_or takes any type).
 void reduce(hw::Operator op, hw::ElementType type, const std::byte* left, const std::byte* right,
             std::byte* result, std::size_t bytes);
 
