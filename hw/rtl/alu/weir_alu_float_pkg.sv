@@ -81,7 +81,7 @@ package weir_alu_float_pkg;
         logic [5:0] zeros = leading_zeros(format, sum);
         exponent_t scale = scale_of(format, read_lane(lane, format, major));
         logic subnormal = 1'((12'(scale) - 12'(zeros)) >> 11);
-        logic zero = zeros == 63;
+        logic zero = (sum & ~sign_bit(format)) == 0;
         logic subtracted = (sum & sign_bit(format)) != 0;
         distances[lane][5:0] = subnormal ? scale[5:0] : zeros;
         distances[lane][Normal] = !zero && !subnormal;

@@ -132,7 +132,7 @@ package weir_alu_format_pkg;
     endcase
   endfunction
 
-  // Counts in a tree, from the top of a value four bits wider than a significand. Zero gives 63.
+  // Counts in a tree, from the top of a value four bits wider than a significand.
   function automatic logic [5:0] leading_zeros(format_t format, alu_word_t value);
     alu_word_t bits = by_format(format, value << 7, value << 36, value << 52, value << 49);
     case (1'b1)

@@ -28,11 +28,11 @@ package weir_alu_pkg;
 
   // These are constantly false for what the configuration lacks, so that its logic is not built.
   function automatic logic op_in(operator_e op, logic [15:0] members);
-    return |(Operators & members & (16'd1 << op));
+    return (Operators & members) != 0 && 1'((Operators & members) >> op);
   endfunction
 
   function automatic logic type_in(element_type_e element, logic [15:0] members);
-    return |(Types & members & (16'd1 << element));
+    return (Types & members) != 0 && 1'((Types & members) >> element);
   endfunction
 
   // The top bit of every element of a word.

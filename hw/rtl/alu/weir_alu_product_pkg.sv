@@ -123,11 +123,12 @@ package weir_alu_product_pkg;
     for (int unsigned lane = 0; lane < Lanes; lane++) begin
       format_t format = format_in(lane, element);
       if (format != 0) begin
-        alu_word_t used = by_format(format, '1, (1 << 48) - 1, (1 << 16) - 1, (1 << 22) - 1);
-        logic [41:0] upper = format.float64 ? products[105:64] : '0;
-        logic [108:0] product = {upper, 64'(products >> 32 * lane) & used, 3'b0};
+        logic [108:0] reach = lane == 0 ? '1 : ~('1 << (lane == 2 ? 51 : 25));  // of the lane's widest format
+        logic [108:0] bits = {106'(products >> 32 * lane), 3'b0} & reach;
+        logic [108:0] product = bits & (format.float64 ? '1 : format.float32 ? ~('1 << 51) : ~('1 << 25));
         logic [6:0] distance = sums.distances[lane][6:0];
-        logic sticky = (product & ~('1 << distance)) != 0;
+        // A neighbour's bits count only once the whole product is shifted out, and rounds to zero anyway.
+        logic sticky = (bits & ~('1 << distance)) != 0;
         alu_word_t significand = 64'(product >> distance) | 64'(sticky);
         significands = write_lane(lane, format, significands, significand);
         distances[lane][Normal] = ((significand >> 3 | significand >> 4) & hidden_bit(format)) != 0;
