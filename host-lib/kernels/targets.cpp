@@ -58,14 +58,18 @@ constexpr Kernel kernel_of() {
   }
 }
 
-template <std::size_t... cells>
-constexpr KernelTable tabulate(std::index_sequence<cells...> /*unused*/) {
-  constexpr std::size_t types = hw::element_type_names.size();
-  return {
-      kernel_of<static_cast<hw::Operator>(cells / types), static_cast<hw::ElementType>(cells % types)>()...};
+template <hw::Operator op, std::size_t... types>
+constexpr KernelTable::value_type row_of(std::index_sequence<types...> /*unused*/) {
+  return {kernel_of<op, static_cast<hw::ElementType>(types)>()...};
 }
 
-constexpr KernelTable kernels = tabulate(std::make_index_sequence<sizeof(KernelTable) / sizeof(Kernel)>());
+template <std::size_t... ops>
+constexpr KernelTable tabulate(std::index_sequence<ops...> /*unused*/) {
+  return {
+      row_of<static_cast<hw::Operator>(ops)>(std::make_index_sequence<hw::element_type_names.size()>())...};
+}
+
+constexpr KernelTable kernels = tabulate(std::make_index_sequence<hw::operator_names.size()>());
 
 }  // namespace
 }  // namespace weir::host::HWY_NAMESPACE
