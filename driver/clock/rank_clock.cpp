@@ -12,8 +12,8 @@ namespace {
 
 constexpr auto relaxed = std::memory_order_relaxed;
 
-// Inside a library call the clock stands still, so a loop on it would never end. After this many reads the
-// thread is shown a time that runs ahead, until the call returns.
+// Before the start and inside a library call the clock stands still, so a loop on it would never end. After
+// this many reads the thread is shown a time that runs ahead, until the call returns.
 constexpr std::uint64_t most_frozen_reads = 100;
 
 struct Thread {
@@ -173,7 +173,7 @@ void charge_bytes(std::size_t bytes, double bandwidth) {
 
 Picoseconds read_clock() {
   const abi::Settings& settings = process.link.settings();
-  if (thread.depth > 0) {
+  if (thread.depth > 0 || process.leader.load(relaxed) == nullptr) {
     if (++thread.reads_in_call <= most_frozen_reads) return now();
     thread.shown_ahead += std::max<Picoseconds>(settings.clock_read, thread.shown_ahead / 64);
     thread.shown_ahead = std::min(thread.shown_ahead, abi::end_of_time);

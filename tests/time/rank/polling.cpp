@@ -1,5 +1,4 @@
 // Ranks that loop on empty polls.
-#include <sched.h>
 #include <unistd.h>
 
 #include <atomic>
@@ -72,7 +71,6 @@ void poll_and(const std::string& pastime) {
   for (int round = 0; round < 100'000; ++round) {
     if (pastime == "sleep") usleep(1);
     if (pastime == "compute") compute_for(1us);
-    if (pastime == "yield") sched_yield();
     if (!pastime.starts_with("await")) poll_times(1);
   }
   report("done_at", now());
