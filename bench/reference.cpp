@@ -37,7 +37,7 @@ Number operand(const Reference& data, unsigned member, std::uint64_t element) {
       case Operator::bit_or:
         return telling ? random : 0;
       case Operator::bit_and:
-        return telling ? random : ~0ULL;
+        return telling ? random : static_cast<Number>(-1);
       default:
         return random;
     }

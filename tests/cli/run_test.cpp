@@ -114,7 +114,7 @@ TEST(Solver, TheSummaryShowsWhatWasOffloadedAndWhyTheRestWasNot) {
   EXPECT_THAT(result.err,
               testing::ContainsRegex("on the hosts: [^\n]*gatherv \\(1 call, [^\n]*reason: [a-zA-Z]"));
   for (const auto& row : result.summary["collectives"]) {
-    EXPECT_EQ(row.at("path") == "switch", row.at("reason") == "") << row;
+    EXPECT_EQ(row.at("path") == "switch", row.at("reason").get<std::string>().empty()) << row;
     EXPECT_GT(row.at("seconds"), 0) << row;
   }
   EXPECT_GT(result.summary["fabric"]["packets"], 0);
