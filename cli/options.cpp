@@ -74,85 +74,85 @@ void add_run_options(CLI::App& command, RunOptions& run) {
           "--env,--genv", set_variables, "Sets a variable in every rank (also -env, -genv)")
       ->type_name("NAME VALUE")
       ->allow_extra_args(false);
-option(command, "--out", "DIR", "Keeps the run's results in this folder", [&](const auto& text) {
+  option(command, "--out", "DIR", "Keeps the run's results in this folder", [&](const auto& text) {
     if (text.empty()) refuse("the folder's name is empty");
     run.out = text;
-    command.add_flag("--overwrite", run.overwrite, "Lets --out replace earlier results");
+  });
+  command.add_flag("--overwrite", run.overwrite, "Lets --out replace earlier results");
 }
 
 void add_bench_options(CLI::App& command, BenchOptions& bench) {
-    bench::Plan& plan = bench.plan;
-    option(command, "COLLECTIVE", "", listed(bench_names()),
-           [&](const auto& text) { plan.kind = static_cast<bench::Kind>(choose(text, bench_names())); })
-        ->required()
-        ->multi_option_policy(CLI::MultiOptionPolicy::Throw);
-    option(command, "-m,--message-size", "[MIN:]MAX",
-           "Sizes in bytes, doubling; K and M are allowed (default 8:4M)",
-           [&](const auto& text) { read_sizes(text, plan); });
-    option(command, "-i,--iterations", "N", "Timed calls a size (default 3 up to 4 KiB, then 1)",
-           [&](const auto& text) { plan.iterations = parse_count(text, 1, 10'000); });
-    option(command, "-x,--warmup", "N", "Untimed calls a size (default: one, of at most 16 KiB)",
-           [&](const auto& text) { plan.warm_ups = static_cast<int>(parse_count(text, 0, 10'000)); });
-    option(command, "--type", "TYPE", "int8 to int64, uint8 to uint64, float32 or float64 (default)",
-           [&](const auto& text) { plan.type = parse_type(text); });
-    option(command, "--op", "OPERATOR", "sum (default), product, min, max, logical_and, bit_or and so on",
-           [&](const auto& text) { plan.op = parse_operator(text); });
-    option(command, "--communicators", "K",
-           "Runs K disjoint communicators (rank mod K), alone and then at once",
-           [&](const auto& text) { plan.communicators = parse_count(text, 1, max_ranks / 2); });
-    command.add_flag("--overlap", plan.overlap,
-                     "Runs the non-blocking form beside a sleep as long as itself");
-    command.add_flag("--json", bench.json, "Prints JSON in place of the table");
-    add_run_options(command, bench.run);
-    command.get_option("-n")->required();
-    command.get_option("--compute")->description("none: a benchmark charges no compute");
-    bench.run.job.compute = launch::Compute::none;
+  bench::Plan& plan = bench.plan;
+  option(command, "COLLECTIVE", "", listed(bench_names()),
+         [&](const auto& text) { plan.kind = static_cast<bench::Kind>(choose(text, bench_names())); })
+      ->required()
+      ->multi_option_policy(CLI::MultiOptionPolicy::Throw);
+  option(command, "-m,--message-size", "[MIN:]MAX",
+         "Sizes in bytes, doubling; K and M are allowed (default 8:4M)",
+         [&](const auto& text) { read_sizes(text, plan); });
+  option(command, "-i,--iterations", "N", "Timed calls a size (default 3 up to 4 KiB, then 1)",
+         [&](const auto& text) { plan.iterations = parse_count(text, 1, 10'000); });
+  option(command, "-x,--warmup", "N", "Untimed calls a size (default: one, of at most 16 KiB)",
+         [&](const auto& text) { plan.warm_ups = static_cast<int>(parse_count(text, 0, 10'000)); });
+  option(command, "--type", "TYPE", "int8 to int64, uint8 to uint64, float32 or float64 (default)",
+         [&](const auto& text) { plan.type = parse_type(text); });
+  option(command, "--op", "OPERATOR", "sum (default), product, min, max, logical_and, bit_or and so on",
+         [&](const auto& text) { plan.op = parse_operator(text); });
+  option(command, "--communicators", "K",
+         "Runs K disjoint communicators (rank mod K), alone and then at once",
+         [&](const auto& text) { plan.communicators = parse_count(text, 1, max_ranks / 2); });
+  command.add_flag("--overlap", plan.overlap, "Runs the non-blocking form beside a sleep as long as itself");
+  command.add_flag("--json", bench.json, "Prints JSON in place of the table");
+  add_run_options(command, bench.run);
+  command.get_option("-n")->required();
+  command.get_option("--compute")->description("none: a benchmark charges no compute");
+  bench.run.job.compute = launch::Compute::none;
 }
 
 // `word` may carry its value, as --seed=2 and -n4 do.
 void check_option(const CLI::App& command, const std::string& word) {
-    const bool has_number = word.size() > 2 && std::isdigit(static_cast<unsigned char>(word[2])) != 0;
-    const std::string name = word.substr(0, has_number               ? 2
-                                            : word.starts_with("--") ? word.find('=')
-                                                                     : word.size());
-    if (command.get_option_no_throw(name) != nullptr) return;
-    Arguments names;
-    for (const CLI::Option* each : command.get_options()) {
-      if (!each->get_positional()) names.push_back(each->get_name());
-    }
-    const Words valid(names.begin(), names.end());
-    refuse("unknown option '{}'{}; `{}{}` takes {}", name, suggestion(name, valid),
-           command.get_parent() != nullptr ? "weir " : "", command.get_name(), listed(valid));
+  const bool has_number = word.size() > 2 && std::isdigit(static_cast<unsigned char>(word[2])) != 0;
+  const std::string name = word.substr(0, has_number               ? 2
+                                          : word.starts_with("--") ? word.find('=')
+                                                                   : word.size());
+  if (command.get_option_no_throw(name) != nullptr) return;
+  Arguments names;
+  for (const CLI::Option* each : command.get_options()) {
+    if (!each->get_positional()) names.push_back(each->get_name());
+  }
+  const Words valid(names.begin(), names.end());
+  refuse("unknown option '{}'{}; `{}{}` takes {}", name, suggestion(name, valid),
+         command.get_parent() != nullptr ? "weir " : "", command.get_name(), listed(valid));
 }
 
 // Respells mpiexec's options for CLI11, and moves the program and its arguments, if `command` takes any, out.
 Arguments take_program(const CLI::App& command, Arguments& arguments) {
-    const Words single_dash{"-ppn", "-env", "-genv", "-help", "-version"};
-    for (std::size_t i = 1; i < arguments.size(); ++i) {
-      std::string& word = arguments[i];
-      if (command.get_name() == "run" && (word == "--" || !word.starts_with('-'))) {
-        Arguments program(arguments.begin() + i + (word == "--" ? 1 : 0), arguments.end());
-        arguments.resize(i);
-        return program;
-      }
-      if (word == "-np" || word == "--np") word = "-n";
-      if (std::ranges::count(single_dash, word) > 0) word.insert(0, "-");
-      if (const CLI::Option* known = command.get_option_no_throw(word)) {
-        i += known->get_positional() || known->get_expected_min() == 0 ? 0 : known->get_type_size_min();
-      } else if (word.starts_with('-')) {
-        check_option(command, word);
-      }
+  const Words single_dash{"-ppn", "-env", "-genv", "-help", "-version"};
+  for (std::size_t i = 1; i < arguments.size(); ++i) {
+    std::string& word = arguments[i];
+    if (command.get_name() == "run" && (word == "--" || !word.starts_with('-'))) {
+      Arguments program(arguments.begin() + i + (word == "--" ? 1 : 0), arguments.end());
+      arguments.resize(i);
+      return program;
     }
-    return {};
+    if (word == "-np" || word == "--np") word = "-n";
+    if (std::ranges::count(single_dash, word) > 0) word.insert(0, "-");
+    if (const CLI::Option* known = command.get_option_no_throw(word)) {
+      i += known->get_positional() || known->get_expected_min() == 0 ? 0 : known->get_type_size_min();
+    } else if (word.starts_with('-')) {
+      check_option(command, word);
+    }
+  }
+  return {};
 }
 
 const CLI::App& find_command(CLI::App& weir, std::string& name) {
-    Words built;
-    for (const CLI::App* command : weir.get_subcommands({})) built.push_back(command->get_name());
-    name = reading("command", [&] {
-      return choose_built(name, built, {"compare", "traffic", "report", "sweep", "hw"});
-    });
-    return *weir.get_subcommand(name);
+  Words built;
+  for (const CLI::App* command : weir.get_subcommands({})) built.push_back(command->get_name());
+  name = reading("command", [&] {
+    return choose_built(name, built, {"compare", "traffic", "report", "sweep", "hw"});
+  });
+  return *weir.get_subcommand(name);
 }
 
 }  // namespace
