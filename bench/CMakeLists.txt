@@ -8,3 +8,4 @@ target_link_libraries(weir-bench PRIVATE weir_bench_parts weir_mpi weir_driver)
 set_target_properties(weir-bench PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/libexec)
 
 add_subdirectory(kernels)
+add_subdirectory(peers)
