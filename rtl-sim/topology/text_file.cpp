@@ -6,6 +6,7 @@
 #include <cerrno>
 #include <charconv>
 #include <cstring>
+#include <filesystem>
 #include <fstream>
 
 namespace weir::sim {
@@ -13,22 +14,6 @@ namespace {
 
 constexpr std::string_view byte_order_mark = "\xEF\xBB\xBF";
 constexpr std::string_view blanks = " \t\f\v";
-
-// The size is found by reading, as a pipe has none.
-std::string read_text(const std::string& path, std::string_view key) {
-  std::ifstream file(path, std::ios::binary);
-  std::string text;
-  std::array<char, 1 << 16> block{};
-  while (file && text.size() <= max_text_file_bytes) {
-    text.append(block.data(), file.read(block.data(), block.size()).gcount());
-  }
-  if (text.size() > max_text_file_bytes) {
-    reject("{}: {} is larger than the limit of {} MiB", key, path, max_text_file_bytes >> 20);
-  }
-  if (!file.eof()) reject("{}: cannot read {}: {}", key, path, std::strerror(errno));
-  if (text.find('\0') != std::string::npos) reject("{}: {} is not plain text; save it as UTF-8", key, path);
-  return text;
-}
 
 std::vector<std::string_view> words_of(std::string_view line) {
   std::vector<std::string_view> words;
@@ -64,18 +49,45 @@ unsigned Line::whole_number(std::size_t word, std::string_view meaning) const {
   return value;
 }
 
+// A pipe has no size, so its length is found by reading.
+std::string read_text(const std::string& path, std::string_view key, std::size_t most_bytes) {
+  const auto check_size = [&](std::size_t bytes) {
+    if (bytes > most_bytes) reject("{}: {} is larger than the limit of {} MiB", key, path, most_bytes >> 20);
+  };
+  std::error_code has_no_size;
+  if (const auto size = std::filesystem::file_size(path, has_no_size); !has_no_size) check_size(size);
+
+  std::ifstream file(path, std::ios::binary);
+  std::string text;
+  std::array<char, 1 << 16> block{};
+  while (file) {
+    const std::string_view piece(block.data(), file.read(block.data(), block.size()).gcount());
+    check_size(text.size() + piece.size());
+    if (piece.find('\0') != std::string::npos)
+      reject("{}: {} is not plain text; save it as UTF-8", key, path);
+    text += piece;
+  }
+  if (!file.eof()) reject("{}: cannot read {}: {}", key, path, std::strerror(errno));
+  if (text.starts_with(byte_order_mark)) text.erase(0, byte_order_mark.size());
+  return text;
+}
+
+std::string_view take_line(std::string_view& rest) {
+  const auto ends_line = [](char each) { return each == '\r' || each == '\n'; };
+  const std::string_view line(rest.begin(), std::ranges::find_if(rest, ends_line));
+  rest.remove_prefix(line.size());
+  if (rest.starts_with('\r')) rest.remove_prefix(1);
+  if (rest.starts_with('\n')) rest.remove_prefix(1);
+  return line.substr(0, line.find('#'));
+}
+
 void for_each_line(const std::string& path, std::string_view key,
                    const std::function<void(const Line&)>& visit) {
-  const std::string text = read_text(path, key);
+  const std::string text = read_text(path, key, max_text_file_bytes);
   std::string_view rest = text;
-  if (rest.starts_with(byte_order_mark)) rest.remove_prefix(byte_order_mark.size());
   for (std::size_t number = 1; !rest.empty(); ++number) {
-    const std::string_view whole = rest.substr(0, rest.find_first_of("\r\n"));
-    const Line line{path, number, words_of(whole.substr(0, whole.find('#')))};
+    const Line line{path, number, words_of(take_line(rest))};
     if (!line.words.empty()) visit(line);
-    rest.remove_prefix(whole.size());
-    if (rest.starts_with('\r')) rest.remove_prefix(1);
-    if (rest.starts_with('\n')) rest.remove_prefix(1);
   }
 }
 

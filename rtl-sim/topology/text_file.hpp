@@ -1,4 +1,4 @@
-// The lines of a graph file or a placement file.
+// The lines of a graph, placement or flow file.
 #pragma once
 
 #include <cstddef>
@@ -31,7 +31,12 @@ struct Line {
   [[nodiscard]] unsigned whole_number(std::size_t word, std::string_view meaning) const;
 };
 
-// `key` is the key or the option that named the file.
+// Without a byte-order mark. `key` is the key or the option that named the file.
+std::string read_text(const std::string& path, std::string_view key, std::size_t most_bytes);
+
+// Removes the first line from `rest`, and returns it without its comment and its ending.
+std::string_view take_line(std::string_view& rest);
+
 void for_each_line(const std::string& path, std::string_view key,
                    const std::function<void(const Line&)>& visit);
 

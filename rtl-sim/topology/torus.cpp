@@ -48,26 +48,6 @@ Sides fit_sides(unsigned dimensions, const hw::Configuration& shape, unsigned ho
   return best;
 }
 
-Sides choose_sides(const TopologyKeys& keys, const hw::Configuration& shape, unsigned hosts) {
-  if (keys.shape.empty()) {
-    if (keys.dimensions == 0 || keys.dimensions > max_dimensions) {
-      reject("topology.dimensions is {}, but a torus has 1 to {}", keys.dimensions, max_dimensions);
-    }
-    return fit_sides(keys.dimensions, shape, hosts);
-  }
-  if (keys.shape.size() > max_dimensions) {
-    reject("topology.shape has {} sides, but a torus has 1 to {}", keys.shape.size(), max_dimensions);
-  }
-  hosts_of_shape(keys.shape, shape, hosts);
-  if (ports_needed(keys.shape) > shape.ports) {
-    reject(
-        "a torus of topology.shape={} needs {} ports a switch, but switch.configuration={} has {}: the host "
-        "takes one, a side of 2 one, and a longer side two",
-        fmt::join(keys.shape, "x"), ports_needed(keys.shape), shape.name, shape.ports);
-  }
-  return keys.shape;
-}
-
 struct Dimension {
   unsigned side, stride;
   Port up, down;  // towards the next coordinate and the one before; the same port if the side is 2
@@ -128,8 +108,28 @@ unsigned dateline_vc(const std::vector<Dimension>& dimensions, manager::SwitchPo
 
 }  // namespace
 
+Sides torus_sides(const TopologyKeys& keys, const hw::Configuration& shape, unsigned hosts) {
+  if (keys.shape.empty()) {
+    if (keys.dimensions == 0 || keys.dimensions > max_dimensions) {
+      reject("topology.dimensions is {}, but a torus has 1 to {}", keys.dimensions, max_dimensions);
+    }
+    return fit_sides(keys.dimensions, shape, hosts);
+  }
+  if (keys.shape.size() > max_dimensions) {
+    reject("topology.shape has {} sides, but a torus has 1 to {}", keys.shape.size(), max_dimensions);
+  }
+  hosts_of_shape(keys.shape, shape, hosts);
+  if (ports_needed(keys.shape) > shape.ports) {
+    reject(
+        "a torus of topology.shape={} needs {} ports a switch, but switch.configuration={} has {}: the host "
+        "takes one, a side of 2 one, and a longer side two",
+        fmt::join(keys.shape, "x"), ports_needed(keys.shape), shape.name, shape.ports);
+  }
+  return keys.shape;
+}
+
 Network build_torus(const TopologyKeys& keys, const hw::Configuration& shape, unsigned hosts) {
-  const Sides sides = choose_sides(keys, shape, hosts);
+  const Sides sides = torus_sides(keys, shape, hosts);
   const std::vector<Dimension> dimensions = lay_out(sides);
   const unsigned switches = std::reduce(sides.begin(), sides.end(), 1U, std::multiplies());
 
