@@ -1,8 +1,9 @@
 add_subdirectory(launch)
 
 add_executable(weir bench.cpp bench_options.cpp bench_report.cpp bound.cpp info.cpp machine.cpp main.cpp
-  options.cpp progress.cpp results_folder.cpp run.cpp summary.cpp)
-target_link_libraries(weir PRIVATE weir_launch weir_topology weir_manager weir_platform weir_bench_parts CLI11::CLI11)
+  options.cpp progress.cpp results_folder.cpp run.cpp summary.cpp traffic.cpp traffic_options.cpp traffic_report.cpp)
+target_link_libraries(weir PRIVATE weir_launch weir_traffic weir_topology weir_manager weir_platform weir_bench_parts
+  CLI11::CLI11)
 target_compile_definitions(weir PRIVATE WEIR_VERSION="${PROJECT_VERSION}")
 # Nothing here is hot, and optimising CLI11 and JSON would triple the time to build it.
 target_compile_options(weir PRIVATE -O0)

@@ -3,6 +3,7 @@
 #include "cli/bench.hpp"
 #include "cli/info.hpp"
 #include "cli/run.hpp"
+#include "cli/traffic.hpp"
 
 namespace weir::cli {
 

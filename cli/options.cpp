@@ -3,6 +3,7 @@
 #include <CLI/CLI.hpp>
 
 #include "cli/bench_options.hpp"
+#include "cli/traffic_options.hpp"
 #include "rtl-sim/platform/quantities.hpp"
 #include "rtl-sim/platform/words.hpp"
 
@@ -10,6 +11,9 @@ namespace weir::cli {
 namespace {
 
 using Arguments = std::vector<std::string>;
+
+constexpr const char* type_help = "int8 to int64, uint8 to uint64, float32 or float64 (default)";
+constexpr const char* operator_help = "sum (default), product, min, max, logical_and, bit_or and so on";
 
 // An option whose value `read` converts and stores. As with mpiexec, the last one given wins.
 CLI::Option* option(CLI::App& command, const std::string& names, const std::string& value,
@@ -26,9 +30,9 @@ std::string choose_built(const std::string& text, const Words& built, const Word
   return std::string(built[choose(text, built)]);
 }
 
-void add_machine_options(CLI::App& command, MachineOptions& machine) {
+void add_machine_options(CLI::App& command, MachineOptions& machine, Rank most_ranks) {
   option(command, "-n", "N", "Number of ranks (also -np)",
-         [&](const auto& text) { machine.ranks = parse_count(text, 1, max_ranks); });
+         [&machine, most_ranks](const auto& text) { machine.ranks = parse_count(text, 1, most_ranks); });
   option(command, "--ppn", "N", "Ranks a host (also -ppn); only 1 is built", [](const auto& text) {
     if (parse_count(text, 1, max_ranks) > 1) refuse("more than 1 rank a host is not built yet");
   });
@@ -43,14 +47,24 @@ void add_machine_options(CLI::App& command, MachineOptions& machine) {
          [&](const auto& text) { machine.seed = parse_count(text, 0, UINT64_MAX); });
 }
 
-void add_run_options(CLI::App& command, RunOptions& run) {
-  add_machine_options(command, run.machine);
+// Of every command that simulates.
+void add_simulation_options(CLI::App& command, RunOptions& run, Rank most_ranks) {
+  add_machine_options(command, run.machine, most_ranks);
   option(command, "--engine", "NAME",
          "How switches are simulated: fast (default), rtl, or check for both, compared",
          [&](const auto& text) {
            choose(text, Words(engine_names.begin(), engine_names.end()));
            run.machine.assignments.push_back("run.engine=" + text);
          });
+  option(command, "--out", "DIR", "Keeps the run's results in this folder", [&](const auto& text) {
+    if (text.empty()) refuse("the folder's name is empty");
+    run.out = text;
+  });
+  command.add_flag("--overwrite", run.overwrite, "Lets --out replace earlier results");
+}
+
+void add_run_options(CLI::App& command, RunOptions& run) {
+  add_simulation_options(command, run, max_ranks);
   option(command, "--collectives", "MODE",
          "auto (default) or switch offload all they can; mpich offloads nothing", [&](const auto& text) {
            run.collectives =
@@ -74,11 +88,6 @@ void add_run_options(CLI::App& command, RunOptions& run) {
           "--env,--genv", set_variables, "Sets a variable in every rank (also -env, -genv)")
       ->type_name("NAME VALUE")
       ->allow_extra_args(false);
-  option(command, "--out", "DIR", "Keeps the run's results in this folder", [&](const auto& text) {
-    if (text.empty()) refuse("the folder's name is empty");
-    run.out = text;
-  });
-  command.add_flag("--overwrite", run.overwrite, "Lets --out replace earlier results");
 }
 
 void add_bench_options(CLI::App& command, BenchOptions& bench) {
@@ -94,9 +103,8 @@ void add_bench_options(CLI::App& command, BenchOptions& bench) {
          [&](const auto& text) { plan.iterations = parse_count(text, 1, 10'000); });
   option(command, "-x,--warmup", "N", "Untimed calls a size (default: one, of at most 16 KiB)",
          [&](const auto& text) { plan.warm_ups = static_cast<int>(parse_count(text, 0, 10'000)); });
-  option(command, "--type", "TYPE", "int8 to int64, uint8 to uint64, float32 or float64 (default)",
-         [&](const auto& text) { plan.type = parse_type(text); });
-  option(command, "--op", "OPERATOR", "sum (default), product, min, max, logical_and, bit_or and so on",
+  option(command, "--type", "TYPE", type_help, [&](const auto& text) { plan.type = parse_type(text); });
+  option(command, "--op", "OPERATOR", operator_help,
          [&](const auto& text) { plan.op = parse_operator(text); });
   option(command, "--communicators", "K",
          "Runs K disjoint communicators (rank mod K), alone and then at once",
@@ -107,6 +115,48 @@ void add_bench_options(CLI::App& command, BenchOptions& bench) {
   command.get_option("-n")->required();
   command.get_option("--compute")->description("none: a benchmark charges no compute");
   bench.run.job.compute = launch::Compute::none;
+}
+
+// They are read in the order given, for each belongs to the --pattern before it.
+void add_pattern_options(CLI::App& command, std::vector<PatternOptions>& patterns) {
+  const auto add = [&](const char* name, const char* value, const std::string& help,
+                       const std::function<void(const std::string&)>& read) {
+    option(command, name, value, help, read)->trigger_on_parse();
+  };
+  add("--pattern", "NAME", listed(pattern_names()) + "; may be repeated", [&](const auto& text) {
+    if (patterns.back().name) patterns.emplace_back();
+    patterns.back().name = choose(text, pattern_names());
+  });
+  add("--size", "BYTES", "Of a message, a flow or a collective's vector (default 4KiB)",
+      [&](const auto& text) {
+        patterns.back().bytes = parse_size(text);
+        if (patterns.back().bytes > abi::max_length) refuse("'{}' is too long; give less than 1 TiB", text);
+      });
+  add("--count", "N", "Flows from each sender, or calls in each group (default 1)",
+      [&](const auto& text) { patterns.back().count = parse_count(text, 1, 1'000'000'000); });
+  add("--load", "SHARE", "Runs an open loop at this share of link cycles, such as 0.5",
+      [&](const auto& text) { patterns.back().load = parse_number(text, 0.0001, 1); });
+  add("--type", "TYPE", type_help, [&](const auto& text) { patterns.back().type = parse_type(text); });
+  add("--op", "OPERATOR", operator_help,
+      [&](const auto& text) { patterns.back().op = parse_operator(text); });
+  add("--groups", "N", "Groups of random ranks that run the collective at once (default 1, of all ranks)",
+      [&](const auto& text) { patterns.back().groups = parse_count(text, 1, max_hosts); });
+  add("--members", "N", "Ranks of a group (default: -n over --groups)",
+      [&](const auto& text) { patterns.back().members = parse_count(text, 2, max_hosts); });
+}
+
+void add_traffic_options(CLI::App& command, TrafficOptions& traffic) {
+  option(command, "FILE", "", "Flows (source, destination, bytes, start) or a GOAL schedule",
+         [&](const auto& text) { traffic.file = text; })
+      ->multi_option_policy(CLI::MultiOptionPolicy::Throw);
+  add_pattern_options(command, traffic.patterns);
+  option(command, "--duration", "TIME",
+         "For which open loops are measured, as in 50us (default) or 10000cycles",
+         [&](const auto& text) { traffic.duration = parse_span(text); });
+  option(command, "--warmup", "TIME", "For which they run before that (default 10us)",
+         [&](const auto& text) { traffic.warm_up = parse_span(text); });
+  command.add_flag("--json", traffic.json, "Prints JSON in place of the table");
+  add_simulation_options(command, traffic.run, max_hosts);
 }
 
 // `word` may carry its value, as --seed=2 and -n4 do.
@@ -149,9 +199,7 @@ Arguments take_program(const CLI::App& command, Arguments& arguments) {
 const CLI::App& find_command(CLI::App& weir, std::string& name) {
   Words built;
   for (const CLI::App* command : weir.get_subcommands({})) built.push_back(command->get_name());
-  name = reading("command", [&] {
-    return choose_built(name, built, {"compare", "traffic", "report", "sweep", "hw"});
-  });
+  name = reading("command", [&] { return choose_built(name, built, {"compare", "report", "sweep", "hw"}); });
   return *weir.get_subcommand(name);
 }
 
@@ -186,8 +234,19 @@ Request parse_command_line(Arguments arguments) {
   CLI::App& info_command =
       *weir.add_subcommand("info", "Lists presets, switches and keys, or resolves a platform");
   info_command.footer("Example:\n  weir info --platform dragonfly --set link.latency=200ns -n 256");
-  add_machine_options(info_command, info.machine);
+  add_machine_options(info_command, info.machine, max_hosts);
   info_command.add_flag("--json", info.json, "Prints JSON in place of the text");
+
+  TrafficOptions traffic;
+  traffic.run.job.command = arguments;
+  CLI::App& traffic_command = *weir.add_subcommand(
+      "traffic", "Runs flows, a GOAL schedule or patterns on the fabric, with no processes");
+  traffic_command.footer(
+      "--size to --members belong to the --pattern before them. With a file, -n is what it needs unless "
+      "given.\n\n"
+      "Example:\n  weir traffic -n 64 --pattern uniform --load 0.5 --size 1KiB --pattern allreduce --count "
+      "10");
+  add_traffic_options(traffic_command, traffic);
 
   if (arguments.empty()) arguments.emplace_back("--help");
   if (arguments[0].starts_with('-')) {
@@ -208,6 +267,7 @@ Request parse_command_line(Arguments arguments) {
     info.resolves = info_command.parse_order().size() > info_command.count("--json");
     return info;
   }
+  if (traffic_command) return traffic;
   if (bench_command) {
     check(bench, bench_command.count("--op") > 0);
     return bench;

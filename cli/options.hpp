@@ -3,6 +3,7 @@
 
 #include <cstdint>
 #include <filesystem>
+#include <optional>
 #include <string>
 #include <variant>
 
@@ -34,6 +35,32 @@ struct BenchOptions {
   bool json = false;
 };
 
+// What followed one --pattern.
+struct PatternOptions {
+  bool operator==(const PatternOptions&) const = default;
+
+  std::optional<std::size_t> name;  // among pattern_names()
+  std::optional<std::uint64_t> bytes, count;
+  std::optional<double> load;
+  std::optional<hw::Operator> op;
+  std::optional<hw::ElementType> type;
+  std::optional<unsigned> groups, members;
+};
+
+// Given as a time or in cycles; the other is 0.
+struct Span {
+  Picoseconds time;
+  std::int64_t cycles;
+};
+
+struct TrafficOptions {
+  RunOptions run{{.ranks = 0}, "switch", {.compute = launch::Compute::none}};  // no ranks until -n is given
+  std::optional<std::string> file;
+  std::vector<PatternOptions> patterns{PatternOptions{}};
+  std::optional<Span> duration, warm_up;
+  bool json = false;
+};
+
 struct InfoOptions {
   MachineOptions machine;
   bool resolves = false;  // some of `machine` was given
@@ -45,7 +72,7 @@ struct Exit {
   int status;
 };
 
-using Request = std::variant<Exit, RunOptions, BenchOptions, InfoOptions>;
+using Request = std::variant<Exit, RunOptions, BenchOptions, InfoOptions, TrafficOptions>;
 
 inline constexpr int usage_status = 2;
 

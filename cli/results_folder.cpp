@@ -17,7 +17,7 @@ ResultsFolder::ResultsFolder(const RunOptions& options)
   std::error_code error;
   fs::create_directories(folder_, error);
   if (error) refuse("--out: cannot make the folder '{}': {}", folder_.string(), error.message());
-  for (const char* name : {summary_file, bench_file}) {
+  for (const char* name : {summary_file, bench_file, flows_file}) {
     if (!overwrite_ && fs::exists(folder_ / name)) {
       refuse("--out: '{}' holds earlier results; name another folder, or add --overwrite",
              (folder_ / name).string());
@@ -33,8 +33,10 @@ ResultsFolder::ResultsFolder(const RunOptions& options)
 
 void ResultsFolder::keep(const std::string& name, const std::string& text) const {
   if (folder_.empty()) return;
-  // An earlier benchmark's table must not pass for part of this run.
-  if (overwrite_ && name == summary_file) fs::remove(folder_ / bench_file);
+  // An earlier run's tables must not pass for part of this one.
+  if (overwrite_ && name == summary_file) {
+    for (const char* table : {bench_file, flows_file}) fs::remove(folder_ / table);
+  }
   const fs::path path = folder_ / name;
   std::FILE* file = std::fopen(path.c_str(), overwrite_ ? "w" : "wx");
   const bool written = file != nullptr && std::fputs(text.c_str(), file) >= 0;

@@ -9,6 +9,7 @@ namespace weir::cli {
 
 inline constexpr const char* summary_file = "summary.json";
 inline constexpr const char* bench_file = "bench.json";
+inline constexpr const char* flows_file = "flows.csv";
 
 class ResultsFolder {
  public:

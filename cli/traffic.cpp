@@ -1,0 +1,110 @@
+#include "cli/traffic.hpp"
+
+#include <ctime>
+#include <fstream>
+
+#include "cli/launch/supervisor.hpp"
+#include "cli/progress.hpp"
+#include "cli/results_folder.hpp"
+#include "cli/traffic_options.hpp"
+#include "cli/traffic_report.hpp"
+#include "rtl-sim/platform/resolve.hpp"
+#include "rtl-sim/traffic/run.hpp"
+
+namespace weir::cli {
+namespace {
+
+// Rows are written as they come, for a batch may have any number. The file gets its name at the end.
+class FlowsCsv {
+ public:
+  explicit FlowsCsv(const std::filesystem::path& folder)
+      : path_(folder / flows_file), draft_(path_.string() + ".partial") {}
+
+  void add(const traffic::FlowRecord& flow) {
+    if (!file_.is_open()) {
+      file_.open(draft_);
+      file_ << "workload,flow,source,destination,bytes,start_ns,finish_ns,completion_ns\n";
+    }
+    file_ << fmt::format("{},{},{},{},{},{},{},{}\n", flow.part, flow.number, flow.source, flow.destination,
+                         flow.bytes, nanoseconds(flow.start), nanoseconds(flow.finish),
+                         nanoseconds(flow.finish - flow.start));
+  }
+
+  void keep() {
+    if (file_ && !file_.is_open()) return;
+    file_.close();
+    if (!file_) throw std::system_error(errno, std::generic_category(), "cannot write " + path_.string());
+    std::filesystem::rename(draft_, path_);
+  }
+
+ private:
+  static std::string nanoseconds(Picoseconds time) {
+    return fmt::format("{}.{:03}", time / 1ns, (time % 1ns).count());
+  }
+
+  std::filesystem::path path_, draft_;
+  std::ofstream file_;
+};
+
+// Until the first look, a signal simply ends the process: nothing would be lost.
+class Watch {
+ public:
+  bool goes_on(Picoseconds simulated) {
+    if (!signals_) signals_.emplace();
+    progress_.show(simulated);
+    signal = signals_->interruption();
+    return !signal;
+  }
+
+  std::optional<int> signal;
+
+ private:
+  std::optional<launch::Signals> signals_;
+  ProgressLine progress_;
+};
+
+launch::Outcome summarise(const traffic::Outcome& outcome, std::optional<int> signal) {
+  const launch::Ending ending = signal ? launch::interrupted_by(*signal)
+                                       : launch::Ending{outcome.failure.empty() ? 0 : 1, outcome.failure};
+  launch::Outcome summary{ending.exit_status, ending.cause, outcome.simulated};
+  summary.fabric = outcome.fabric;
+  for (const traffic::Figures& part : outcome.parts) {
+    if (!part.collective || part.collective->calls == 0) continue;
+    summary.collectives.push_back({part.name, "switch", "tree", "", part.collective->calls,
+                                   part.collective->bytes, part.collective->time});
+  }
+  return summary;
+}
+
+}  // namespace
+
+int execute(const TrafficOptions& options) {
+  RunOptions run = options.run;
+  const traffic::Workload workload =
+      make_workload(options, platform::resolve(run.machine.platform, run.machine.assignments));
+  run.machine.ranks = workload.ranks;
+  const Machine machine(run.machine);
+  const ResultsFolder results(run);
+  FlowsCsv csv(run.out);
+
+  const auto started = std::chrono::steady_clock::now();
+  auto watch = std::make_unique<Watch>();
+  traffic::Observer observer{[&](Picoseconds simulated) { return watch->goes_on(simulated); }};
+  if (!run.out.empty()) observer.on_flow = [&](const traffic::FlowRecord& flow) { csv.add(flow); };
+  const traffic::Outcome outcome = traffic::run(workload, machine.platform, machine.network, observer);
+  const std::chrono::duration<double> wall = std::chrono::steady_clock::now() - started;
+  const Summary summary{run, machine, summarise(outcome, watch->signal), wall.count()};
+  watch.reset();
+
+  const TrafficReport report{summary, outcome.parts, static_cast<double>(std::clock()) / CLOCKS_PER_SEC};
+  const std::string json = options.json || !run.out.empty() ? report.json() : "";
+  if (options.json || summary.outcome.exit_status == 0)
+    fmt::print("{}", options.json ? json : report.table());
+  std::fflush(stdout);
+  std::fputs(summary.text().c_str(), stderr);
+  results.keep(summary_file, json);
+  csv.keep();
+  return summary.outcome.exit_status;
+}
+
+}  // namespace weir::cli

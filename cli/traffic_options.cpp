@@ -1,0 +1,135 @@
+#include "cli/traffic_options.hpp"
+
+#include <algorithm>
+
+#include "rtl-sim/platform/quantities.hpp"
+#include "rtl-sim/traffic/files.hpp"
+
+namespace weir::cli {
+namespace {
+
+constexpr std::uint64_t default_bytes = 4 << 10, most_open_loop_bytes = 64 << 20;
+
+template <class Value>
+void refuse_if_given(const std::optional<Value>& value, std::string_view option, std::string_view reason) {
+  if (value) refuse("{}: {}", option, reason);
+}
+
+traffic::MessagePattern message_pattern(const PatternOptions& given, traffic::Pairing pairing) {
+  const std::string reason = fmt::format("{} is not a collective", pattern_names()[*given.name]);
+  refuse_if_given(given.op, "--op", reason);
+  refuse_if_given(given.type, "--type", reason);
+  refuse_if_given(given.groups, "--groups", reason);
+  refuse_if_given(given.members, "--members", reason);
+  if (given.load)
+    refuse_if_given(given.count, "--count", "an open loop (--load) runs for --duration; give one of the two");
+  if (given.load && given.bytes > most_open_loop_bytes) {
+    refuse("--size: a message of an open loop has at most {}", readable_size(most_open_loop_bytes));
+  }
+  return {pairing, given.bytes.value_or(default_bytes), given.load, given.count.value_or(1)};
+}
+
+void check_arithmetic(const traffic::CollectivePattern& pattern, const hw::Configuration& shape) {
+  if (!hw::is_defined(pattern.op, pattern.type)) {
+    refuse("--op: {} takes integers, not {}; add --type int32, say", name(pattern.op), name(pattern.type));
+  }
+  if (!hw::computes(shape, pattern.op, pattern.type)) {
+    refuse("switch.configuration={} has no {} of {}; --platform full has every operator and type", shape.name,
+           name(pattern.op), name(pattern.type));
+  }
+}
+
+traffic::CollectivePattern collective_pattern(const PatternOptions& given, hw::Collective kind, Rank ranks,
+                                              const hw::Configuration& shape) {
+  using enum hw::Collective;
+  const unsigned groups = given.groups.value_or(1);
+  const traffic::CollectivePattern pattern{kind,
+                                           given.bytes.value_or(default_bytes),
+                                           given.count.value_or(1),
+                                           given.op.value_or(hw::Operator::sum),
+                                           given.type.value_or(hw::ElementType::float64),
+                                           groups,
+                                           given.members.value_or(std::max(ranks / groups, 2U))};
+  refuse_if_given(given.load, "--load",
+                  "a collective has none; for traffic beside it, add --pattern uniform --load LOAD");
+  if (kind == barrier) {
+    refuse_if_given(given.bytes, "--size", "barrier has no data");
+    refuse_if_given(given.type, "--type", "barrier has no data");
+  }
+  if (kind == reduce || kind == allreduce || kind == reduce_scatter) {
+    check_arithmetic(pattern, shape);
+  } else {
+    refuse_if_given(given.op, "--op", fmt::format("{} reduces nothing", name(kind)));
+  }
+  if (pattern.members > ranks) refuse("--members: {} are more than -n {}", pattern.members, ranks);
+  if (std::size_t{groups} * pattern.members > traffic::max_seats) {
+    refuse("--groups: the groups of a pattern have at most {} members in all", traffic::max_seats);
+  }
+  return pattern;
+}
+
+Picoseconds time_of(const Span& span, const Platform& platform) {
+  return span.time + span.cycles * platform.switches.cycle;
+}
+
+traffic::Workload pattern_workload(const TrafficOptions& options, const Platform& platform) {
+  traffic::Workload workload{options.run.machine.ranks};
+  if (workload.ranks < 2) refuse("-n: a pattern needs at least 2 ranks; give -n 64, say");
+  if (options.patterns.size() > traffic::max_patterns)
+    refuse("--pattern: a run has at most {}", traffic::max_patterns);
+  constexpr std::size_t pairings = traffic::pairing_names.size();
+  for (const PatternOptions& given : options.patterns) {
+    if (*given.name < pairings) {
+      workload.parts.emplace_back(message_pattern(given, static_cast<traffic::Pairing>(*given.name)));
+    } else {
+      const auto kind = static_cast<hw::Collective>(*given.name - pairings);
+      workload.parts.emplace_back(collective_pattern(given, kind, workload.ranks, platform.shape()));
+    }
+  }
+  return workload;
+}
+
+}  // namespace
+
+Words pattern_names() {
+  Words names(traffic::pairing_names.begin(), traffic::pairing_names.end());
+  names.insert(names.end(), hw::collective_names.begin(), hw::collective_names.end());
+  return names;
+}
+
+Span parse_span(const std::string& text) {
+  constexpr std::string_view unit = "cycles";
+  const std::string lower = lower_case(trimmed(text));
+  if (!lower.ends_with(unit)) return {parse_time(text, {}, traffic::longest_time), 0};
+  return {
+      {},
+      static_cast<std::int64_t>(parse_count(lower.substr(0, lower.size() - unit.size()), 0, 1'000'000'000))};
+}
+
+traffic::Workload make_workload(const TrafficOptions& options, const Platform& platform) {
+  const PatternOptions& first = options.patterns.front();
+  if (options.file && first.name) refuse("give a FILE or --pattern, not both");
+  if (!options.file && !first.name)
+    refuse("no workload; give a FILE, or for example: weir traffic --pattern uniform -n 64 --load 0.5");
+  if (options.file && first != PatternOptions{}) {
+    refuse("--size, --count, --load, --op, --type, --groups and --members are for --pattern, not for a file");
+  }
+  const bool has_open_loop =
+      std::ranges::any_of(options.patterns, [](const PatternOptions& each) { return each.load.has_value(); });
+  if (!has_open_loop) {
+    refuse_if_given(options.duration, "--duration", "only an open loop (--load) has one");
+    refuse_if_given(options.warm_up, "--warmup", "only an open loop (--load) has one");
+  }
+
+  traffic::Workload workload = options.file ? traffic::read_workload(*options.file, options.run.machine.ranks)
+                                            : pattern_workload(options, platform);
+  workload.seed = options.run.machine.seed;
+  if (has_open_loop) {
+    workload.warm_up = time_of(options.warm_up.value_or(Span{10us}), platform);
+    workload.duration = time_of(options.duration.value_or(Span{50us}), platform);
+    if (workload.duration == 0s) refuse("--duration: give more than 0");
+  }
+  return workload;
+}
+
+}  // namespace weir::cli
