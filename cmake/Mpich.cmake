@@ -19,4 +19,5 @@ function(weir_compiler_wrapper names compiler override libraries)
 endfunction()
 weir_compiler_wrapper(mpicc gcc MPICH_CC -lmpi)
 weir_compiler_wrapper("mpicxx;mpic++" g++ MPICH_CXX -lmpi)
-weir_compiler_wrapper("mpifort;mpif90;mpif77" gfortran MPICH_FC "-lmpifort -lmpi")
+# Programs that include mpif.h pass buffers of different types to one routine.
+weir_compiler_wrapper("mpifort;mpif90;mpif77" "gfortran -fallow-argument-mismatch" MPICH_FC "-lmpifort -lmpi")

@@ -9,17 +9,13 @@ __attribute__((weak)) void weir_rank_charge_copy(size_t bytes, int contiguous);
 __attribute__((weak)) void weir_rank_charge_reduce(size_t bytes);
 #pragma GCC visibility pop
 
-/* Where the latest MPI call came from. */
-static __thread const char* latest_caller;
-
 static __thread const char* outermost_call;
 static __thread int depth;
 
 static const char* current_call(void) { return depth > 0 ? outermost_call : ""; }
 
-char MPIDI_WEIR_enter(const char* call, const void* caller) {
+char MPIDI_WEIR_enter(const char* call) {
   if (depth++ == 0) outermost_call = call;
-  latest_caller = caller;
   quiet_passes = 0;
   if (weir_rank_enter) weir_rank_enter(call);
   return 0;
@@ -30,19 +26,11 @@ void MPIDI_WEIR_leave(char* bracket) {
   if (weir_rank_leave) weir_rank_leave();
 }
 
-/* MPI-IO is built on the public calls. Its collectives are told from the program's by where their caller's
- * code lies: the linker marks the bounds of this library's. */
-static bool called_by_mpich(void) {
-  extern const char __ehdr_start[] __attribute__((visibility("hidden")));
-  extern const char __etext[] __attribute__((visibility("hidden")));
-  return latest_caller >= __ehdr_start && latest_caller < __etext;
-}
-
 /* Some of MPI-IO's error paths leave without having entered. */
 static int io_depth;
 
 void MPIDI_WEIR_enter_io(void) {
-  if (io_depth++ == 0) MPIDI_WEIR_enter("MPI-IO", NULL);
+  if (io_depth++ == 0) MPIDI_WEIR_enter("MPI-IO");
 }
 
 void MPIDI_WEIR_leave_io(void) {

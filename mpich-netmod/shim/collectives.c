@@ -124,7 +124,6 @@ void MPIDI_WEIR_discard(MPIR_Request* persistent) { netmod->discard(persistent->
 
 int MPIDI_WEIR_collective(const struct weir_call* call, MPIR_Request** request) {
   if (call->form == WEIR_PERSISTENT) return prepare(call, request);
-  if (called_by_mpich()) return call_mpich(call, request);
   if (call->form == WEIR_BLOCKING) return netmod->run(call);
 
   int error = create_request(MPIR_REQUEST_KIND__COLL, comm_of(call->comm), request);

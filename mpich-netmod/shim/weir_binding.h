@@ -4,13 +4,12 @@
 
 #include "weir_interface.h"
 
-char MPIDI_WEIR_enter(const char* call, const void* caller);
+char MPIDI_WEIR_enter(const char* call);
 void MPIDI_WEIR_leave(char* bracket);
 
 /* Until the end of the enclosing function, the rank is inside MPI. */
-#define MPIDI_WEIR_BRACKET(call)                            \
-  char bracket __attribute__((cleanup(MPIDI_WEIR_leave))) = \
-      MPIDI_WEIR_enter(call, __builtin_return_address(0))
+#define MPIDI_WEIR_BRACKET(call) \
+  char bracket __attribute__((cleanup(MPIDI_WEIR_leave))) = MPIDI_WEIR_enter(call)
 
 double MPIDI_WEIR_wtime(void);
 

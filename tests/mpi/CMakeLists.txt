@@ -3,6 +3,7 @@ add_executable(mpi_cases cases/main.cpp cases/elements.cpp cases/trial.cpp cases
   cases/timing.cpp)
 target_link_libraries(mpi_cases PRIVATE weir_options weir_mpi)
 target_compile_options(mpi_cases PRIVATE -O0)
+set_source_files_properties(cases/collectives.cpp PROPERTIES COMPILE_OPTIONS -O2)  # one case needs a tail call
 
 weir_test(mpi_test
   SOURCES run_case.cpp collectives_test.cpp field_faults_test.cpp messages_test.cpp timing_test.cpp toolchain_test.cpp

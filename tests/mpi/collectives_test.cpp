@@ -30,6 +30,17 @@ TEST_P(Collectives, LargeCountForms) {
   EXPECT_EQ(paths_of(run_in_mode({"large_counts", 3})), in_mode({{"switch", 30}}));
 }
 
+TEST(FullCollectives, BroadcastMoreThanTwoGibibytes) {
+  const Result result =
+      weir_run({"-n", "2", "--compute", "none", test_bin("mpi_cases"), "huge_broadcast", "0"});
+  EXPECT_EQ(result.status, 0) << result;
+  EXPECT_EQ(paths_of(result), (Paths{{"switch", 1}}));
+}
+
+TEST_P(Collectives, TakeOnePathFromWhereverTheyAreCalled) {
+  EXPECT_EQ(paths_of(run_in_mode({"in_finalize_callback", 3})), in_mode({{"switch", 1}}));
+}
+
 TEST_P(Collectives, OneRankIsLocalWork) {
   EXPECT_EQ(paths_of(run_in_mode({"one_rank", 1})), in_mode({{"only one rank", 60}}));
 }

@@ -20,9 +20,9 @@ TEST(Environment, AnAbortOnAnyCommunicatorEndsTheRun) {
   EXPECT_EQ(result.status, 7) << result;
 }
 
-TEST(Files, AreWrittenTogetherAndTheirCollectivesAreNotCounted) {
+TEST(Files, AreWrittenTogetherWithOffloadedCollectives) {
   const TemporaryFolder folder;
-  EXPECT_EQ(paths_of(run_case({.name = "files", .folder = folder.path()})), Paths{});
+  EXPECT_GT(paths_of(run_case({.name = "files", .folder = folder.path()}))["switch"], 0);
   std::vector<int> numbers(4 * 3000);
   std::iota(numbers.begin(), numbers.end(), 0);
   EXPECT_TRUE(read_file(folder / "numbers") ==

@@ -3,8 +3,8 @@
 namespace weir::test {
 
 Result attempt_case(const CaseRun& run) {
-  Arguments arguments{"-n",    std::to_string(run.ranks),  "--collectives", run.mode, "--compute", "none",
-                      "--set", "switch.configuration=tiny"};
+  Arguments arguments{"-n",    std::to_string(run.ranks),   "--collectives", run.mode, "--compute", "none",
+                      "--set", "switch.configuration=tiny", "--engine",      "check"};
   for (const std::string& key : run.keys) arguments.insert(arguments.end(), {"--set", key});
   arguments.insert(arguments.end(), {test_bin("mpi_cases"), run.name, std::to_string(run.number)});
   return weir_run(arguments, {.folder = run.folder});

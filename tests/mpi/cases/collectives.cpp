@@ -34,6 +34,37 @@ void large_counts(const World& /*world*/) {
   run_all_kinds(MPI_COMM_WORLD, {.count = 50, .root = 1, .large = true});
 }
 
+// More bytes, and more elements, than an int can count.
+void huge_broadcast(const World& world) {
+  const std::size_t count = (std::size_t{1} << 31) + 4099;
+  const auto byte_at = [](std::size_t at) {
+    return static_cast<unsigned char>(at + (at >> 12) + (at >> 29));
+  };
+  std::vector<unsigned char> bytes(count);
+  for (std::size_t at = 0; world.rank == 1 && at < count; ++at) bytes[at] = byte_at(at);
+  MPI_Bcast_c(bytes.data(), static_cast<MPI_Count>(count), MPI_BYTE, 1, MPI_COMM_WORLD);
+  bool is_right = true;
+  for (std::size_t at = 0; at < count; ++at) is_right &= bytes[at] == byte_at(at);
+  require(is_right);
+}
+
+// A tail call returns straight into MPICH, so the ranks differ in where the call seems to come from.
+int barrier_as_tail_call(MPI_Comm /*comm*/, int /*key*/, void* /*value*/, void* /*state*/) {
+  return MPI_Barrier(MPI_COMM_WORLD);
+}
+
+int barrier_and_check(MPI_Comm /*comm*/, int /*key*/, void* /*value*/, void* /*state*/) {
+  require(MPI_Barrier(MPI_COMM_WORLD) == MPI_SUCCESS);
+  return MPI_SUCCESS;
+}
+
+void in_finalize_callback(const World& world) {
+  int key = MPI_KEYVAL_INVALID;
+  MPI_Comm_create_keyval(MPI_COMM_NULL_COPY_FN, world.rank == 0 ? barrier_and_check : barrier_as_tail_call,
+                         &key, nullptr);
+  MPI_Comm_set_attr(MPI_COMM_SELF, key, nullptr);
+}
+
 void one_rank(const World& /*world*/) {
   for (const bool in_place : {false, true})
     run_all_kinds(MPI_COMM_SELF, {.count = 9, .in_place = in_place, .derived = true});
@@ -123,6 +154,8 @@ Cases collective_cases() {
           {"products", products},
           {"host_types", host_types},
           {"large_counts", large_counts},
+          {"huge_broadcast", huge_broadcast},
+          {"in_finalize_callback", in_finalize_callback},
           {"one_rank", one_rank},
           {"host_collectives", host_collectives},
           {"intercommunicator", intercommunicator},

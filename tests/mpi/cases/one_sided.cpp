@@ -65,8 +65,7 @@ void windows(const World& world) {
   MPI_Win_free(&window);
 }
 
-// Leaves the numbers from 0 in a file, written in turns of one number a rank. The program calls no
-// collective.
+// Leaves the numbers from 0 in a file, written in turns of one number a rank.
 void files(const World& world) {
   constexpr int count = 3000;
   MPI_Datatype turns = MPI_DATATYPE_NULL;
