@@ -9,14 +9,12 @@ namespace {
 // Sets a group's address apart from those of endpoints and of sets.
 constexpr fi_addr_t group_mark = 1ULL << 62;
 
-// A longer part moves by DMA.
-constexpr std::size_t inline_part_bytes = 1024;
-
 void* memory_of(const abi::Part& part) { return reinterpret_cast<void*>(part.address); }
 
-// Marks a short part as inline and gives its memory; gives nothing for a long one.
+// Marks a short part as inline and gives its memory; gives nothing for a long one, which moves by DMA. The
+// limit is that of messages, so that every mode pays for the same copies.
 Buffers make_inline(abi::Part& part) {
-  if (part.length > inline_part_bytes) return {};
+  if (part.length > abi::max_inline_bytes) return {};
   const Buffers memory(memory_of(part), part.length);
   part.address = 0;
   return memory;

@@ -46,7 +46,7 @@ class Collectives : public ProviderTest {
 
   Owned<fid_mc> group = session.join({5, 2, 0, 9});
   fi_addr_t address = fi_mc_addr(group.get());
-  Data input = pattern(8000, 1), output = Data(8000);
+  Data input = pattern(80000, 1), output = Data(80000);
   std::uint8_t *in = input.data(), *out = output.data();
   std::uint64_t sequence = 0;
   fi_collective_attr attributes{};
@@ -58,63 +58,64 @@ hw::Signature moving(Kind kind, std::uint16_t root, std::uint64_t length) {
 
 TEST_F(Collectives, WholeVectors) {
   expect(fi_barrier(ep, address, nullptr), moving(Kind::barrier, 0, 0), nothing, nothing);
-  expect(fi_broadcast(ep, in, 500, nullptr, address, at(2), FI_FLOAT, FI_RECV, nullptr),
-         moving(Kind::bcast, 1, 2000), {0, 2000, in}, nothing);
-  expect(fi_broadcast(ep, out, 125, nullptr, address, at(9), FI_LONG_DOUBLE, FI_SEND, nullptr),
-         moving(Kind::bcast, 3, 2000), nothing, {0, 2000, out});
-  expect(fi_reduce(ep, in, 500, nullptr, out, nullptr, address, at(2), FI_INT32, FI_MIN, 0, nullptr),
-         {Kind::reduce, Op::min, Type::int32, 1, 2000}, {0, 2000, in}, {0, 2000, out});
-  expect(fi_reduce(ep, in, 500, nullptr, nullptr, nullptr, address, at(5), FI_UINT32, FI_MAX, 0, nullptr),
-         {Kind::reduce, Op::max, Type::uint32, 0, 2000}, {0, 2000, in}, nothing);
-  expect(allreduce(125, FI_DOUBLE_COMPLEX), {Kind::allreduce, Op::sum, Type::float64, 0, 2000}, {0, 2000, in},
-         {0, 2000, out});
-  expect(allreduce(250, FI_FLOAT, FI_WEIR_MAXLOC), {Kind::allreduce, Op::maxloc, Type::float32, 0, 2000},
-         {0, 2000, in}, {0, 2000, out});
+  expect(fi_broadcast(ep, in, 5000, nullptr, address, at(2), FI_FLOAT, FI_RECV, nullptr),
+         moving(Kind::bcast, 1, 20000), {0, 20000, in}, nothing);
+  expect(fi_broadcast(ep, out, 1250, nullptr, address, at(9), FI_LONG_DOUBLE, FI_SEND, nullptr),
+         moving(Kind::bcast, 3, 20000), nothing, {0, 20000, out});
+  expect(fi_reduce(ep, in, 5000, nullptr, out, nullptr, address, at(2), FI_INT32, FI_MIN, 0, nullptr),
+         {Kind::reduce, Op::min, Type::int32, 1, 20000}, {0, 20000, in}, {0, 20000, out});
+  expect(fi_reduce(ep, in, 5000, nullptr, nullptr, nullptr, address, at(5), FI_UINT32, FI_MAX, 0, nullptr),
+         {Kind::reduce, Op::max, Type::uint32, 0, 20000}, {0, 20000, in}, nothing);
+  expect(allreduce(1250, FI_DOUBLE_COMPLEX), {Kind::allreduce, Op::sum, Type::float64, 0, 20000},
+         {0, 20000, in}, {0, 20000, out});
+  expect(allreduce(2500, FI_FLOAT, FI_WEIR_MAXLOC), {Kind::allreduce, Op::maxloc, Type::float32, 0, 20000},
+         {0, 20000, in}, {0, 20000, out});
   expect(allreduce(0, FI_WEIR_BFLOAT16), {Kind::allreduce, Op::sum, Type::bfloat16, 0, 0}, nothing, nothing);
 }
 
 TEST_F(Collectives, Blocks) {
   const auto gather = [&](void* result, Rank root) {
-    return fi_gather(ep, in, 1000, nullptr, result, nullptr, address, at(root), FI_INT16, 0, nullptr);
+    return fi_gather(ep, in, 10000, nullptr, result, nullptr, address, at(root), FI_INT16, 0, nullptr);
   };
   const auto scatter = [&](const void* buffer, void* result, Rank root) {
-    return fi_scatter(ep, buffer, 1000, nullptr, result, nullptr, address, at(root), FI_INT16, 0, nullptr);
+    return fi_scatter(ep, buffer, 10000, nullptr, result, nullptr, address, at(root), FI_INT16, 0, nullptr);
   };
-  expect(gather(out, 2), moving(Kind::gather, 1, 8000), {2000, 2000, in}, {0, 8000, out});
-  expect(gather(nullptr, 0), moving(Kind::gather, 2, 8000), {2000, 2000, in}, nothing);
-  expect(scatter(nullptr, out, 0), moving(Kind::scatter, 2, 8000), nothing, {2000, 2000, out});
-  expect(scatter(in, out, 2), moving(Kind::scatter, 1, 8000), {0, 8000, in}, {2000, 2000, out});
-  expect(scatter(in, nullptr, 2), moving(Kind::scatter, 1, 8000), {0, 8000, in}, nothing);
-  expect(scatter(in, in + 2000, 2), moving(Kind::scatter, 1, 8000), {0, 8000, in}, nothing);
-  expect(fi_allgather(ep, out + 2000, 250, nullptr, out, nullptr, address, FI_DOUBLE, 0, nullptr),
-         moving(Kind::allgather, 0, 8000), {2000, 2000, out + 2000}, {0, 8000, out});
-  expect(fi_reduce_scatter(ep, in, 250, nullptr, in, nullptr, address, FI_INT64, FI_BXOR, 0, nullptr),
-         {Kind::reduce_scatter, Op::bit_xor, Type::int64, 0, 8000}, {0, 8000, in}, {2000, 2000, in});
+  expect(gather(out, 2), moving(Kind::gather, 1, 80000), {20000, 20000, in}, {0, 80000, out});
+  expect(gather(nullptr, 0), moving(Kind::gather, 2, 80000), {20000, 20000, in}, nothing);
+  expect(scatter(nullptr, out, 0), moving(Kind::scatter, 2, 80000), nothing, {20000, 20000, out});
+  expect(scatter(in, out, 2), moving(Kind::scatter, 1, 80000), {0, 80000, in}, {20000, 20000, out});
+  expect(scatter(in, nullptr, 2), moving(Kind::scatter, 1, 80000), {0, 80000, in}, nothing);
+  expect(scatter(in, in + 20000, 2), moving(Kind::scatter, 1, 80000), {0, 80000, in}, nothing);
+  expect(fi_allgather(ep, out + 20000, 2500, nullptr, out, nullptr, address, FI_DOUBLE, 0, nullptr),
+         moving(Kind::allgather, 0, 80000), {20000, 20000, out + 20000}, {0, 80000, out});
+  expect(fi_reduce_scatter(ep, in, 2500, nullptr, in, nullptr, address, FI_INT64, FI_BXOR, 0, nullptr),
+         {Kind::reduce_scatter, Op::bit_xor, Type::int64, 0, 80000}, {0, 80000, in}, {20000, 20000, in});
 }
 
 TEST_F(Collectives, UnevenBlocksAreSignedByTheirBytes) {
   fi_weir_uneven_ops* uneven = nullptr;
   ASSERT_EQ(fi_open_ops(&ep->fid, FI_WEIR_UNEVEN_OPS, 0, reinterpret_cast<void**>(&uneven), nullptr), 0);
-  const std::array<std::size_t, 4> words{3, 300, 0, 7}, bytes{12, 1200, 0, 28}, swapped{3, 300, 7, 0};
+  const std::array<std::size_t, 4> words{30, 3000, 0, 70}, bytes{120, 12000, 0, 280},
+      swapped{30, 3000, 70, 0};
   ASSERT_EQ(uneven->allgather(ep, in, out, bytes.data(), address, FI_UINT8, 0, nullptr), 0);
   const std::uint16_t digest = nic.last<abi::Collective>().signature.root;
   ++sequence;
   expect(uneven->allgather(ep, in, out, words.data(), address, FI_FLOAT, 0, nullptr),
-         moving(Kind::allgather, digest, 1240), {12, 1200, in}, {0, 1240, out});
+         moving(Kind::allgather, digest, 12400), {120, 12000, in}, {0, 12400, out});
   expect(uneven->reduce_scatter(ep, in, out, words.data(), address, FI_FLOAT, FI_SUM, 0, nullptr),
-         {Kind::reduce_scatter, Op::sum, Type::float32, digest, 1240}, {0, 1240, in}, {12, 1200, out});
+         {Kind::reduce_scatter, Op::sum, Type::float32, digest, 12400}, {0, 12400, in}, {120, 12000, out});
   ASSERT_EQ(uneven->allgather(ep, in, out, swapped.data(), address, FI_FLOAT, 0, nullptr), 0);
   EXPECT_NE(nic.last<abi::Collective>().signature.root, digest);
 }
 
-TEST_F(Collectives, PartsOfUpTo1KiBTravelInline) {
-  expect(allreduce(1025), {Kind::allreduce, Op::sum, Type::uint8, 0, 1025}, {0, 1025, in}, {0, 1025, out});
+TEST_F(Collectives, PartsOfUpTo8KiBTravelInlineAsMessagesDo) {
+  expect(allreduce(8193), {Kind::allreduce, Op::sum, Type::uint8, 0, 8193}, {0, 8193, in}, {0, 8193, out});
   EXPECT_TRUE(nic.posted.back().bytes.empty());
-  expect(allreduce(1024), {Kind::allreduce, Op::sum, Type::uint8, 0, 1024}, {0, 1024, nullptr},
-         {0, 1024, nullptr});
-  EXPECT_EQ(nic.posted.back().bytes, pattern(1024, 1));
+  expect(allreduce(8192), {Kind::allreduce, Op::sum, Type::uint8, 0, 8192}, {0, 8192, nullptr},
+         {0, 8192, nullptr});
+  EXPECT_EQ(nic.posted.back().bytes, pattern(8192, 1));
 
-  Data result = pattern(1024, 2);
+  Data result = pattern(8192, 2);
   nic.raise(abi::Done{nic.last<abi::Collective>().cookie}, result);
   const Outcome outcome = only();
   EXPECT_EQ(outcome.op_context, label(1));
