@@ -41,7 +41,7 @@ struct SwitchKeys {
 };
 
 struct NicKeys {
-  Picoseconds latency = 175ns;  // between host and link, each way
+  Picoseconds latency = 166ns;  // between host and link, each way
   Picoseconds gap = 10ns;       // between the starts of two messages
 };
 

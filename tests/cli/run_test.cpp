@@ -42,7 +42,7 @@ TEST(Run, SimulatedAndWallClockTimeAreToldApart) {
   EXPECT_NEAR(result.summary["simulated_seconds"], 2e-3, 1e-4);  // cg reads its clock twice
   EXPECT_LT(result.summary["wall_seconds"], result.wall_seconds);
   EXPECT_EQ(result.summary["format"], 1);
-  EXPECT_EQ(result.summary["engine"], "rtl");
+  EXPECT_EQ(result.summary["engine"], "fast");
   EXPECT_EQ(result.summary["deterministic"], true);
   EXPECT_THAT(weir_run({"true"}).err, HasSubstr("too short to measure"));
 }

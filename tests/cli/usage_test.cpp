@@ -27,12 +27,8 @@ TEST(Usage, EveryHelpHasAnExample) {
 TEST(Usage, WhatIsNotBuiltIsRefusedByName) {
   std::map<std::string, std::string> messages{
       {"mpiexec -ppn 2 true", "--ppn: more than 1 rank a host is not built"}};
-  for (const std::string name : {"compare", "traffic", "report", "sweep", "hw"}) {
+  for (const std::string name : {"compare", "report", "sweep", "hw"}) {
     messages["weir " + name] = "'" + name + "' is not built yet; choose from run, bench, info";
-  }
-  for (const std::string name : {"fast", "check"}) {
-    messages["weir run --engine " + name + " true"] =
-        "--engine: '" + name + "' is not built yet; choose from rtl";
   }
   for (const std::string name : {"host", "sharp1", "sharp2", "sharp3"}) {
     messages["weir bench bcast -n 2 --collectives " + name] =
