@@ -117,6 +117,10 @@ class CheckEngine final : public SwitchEngine {
     if (fast.link != rtl.link || fast.header != rtl.header) {
       return fmt::format("the headers differ: fast sends {}; rtl sends {}", describe(fast), describe(rtl));
     }
+    if (fast.payload.size() != rtl.payload.size()) {
+      return fmt::format("{} has {} bytes in fast and {} in rtl", describe(fast), fast.payload.size(),
+                         rtl.payload.size());
+    }
     const std::byte* begin = fast.payload.data();
     const std::byte* end = begin + fast.payload.size();
     if (std::equal(begin, end, rtl.payload.data())) return "";

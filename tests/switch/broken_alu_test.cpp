@@ -6,10 +6,11 @@
 namespace weir::test {
 namespace {
 
-Result validated_allreduce(const std::string& collectives, const std::string& model) {
+Result validated_allreduce(const std::string& collectives, const std::string& model,
+                           const std::string& engine = "rtl") {
   Arguments command{bin("weir"), "bench",         "allreduce",  "-n",   "6",
                     "-m",        "8:4K",          "--platform", "tiny", "--engine",
-                    "rtl",       "--collectives", collectives};
+                    engine,      "--collectives", collectives};
   if (!model.empty()) command.insert(command.end(), {"--set", "switch.model=" + model});
   return run(command);
 }
@@ -18,6 +19,13 @@ TEST(BrokenAlu, FailsAnOffloadedAllreduce) {
   const Result result = validated_allreduce("switch", WEIR_BROKEN_SWITCH);
   EXPECT_NE(result.status, 0) << result;
   EXPECT_THAT(result.err, testing::HasSubstr("wrong result"));
+}
+
+TEST(BrokenAlu, IsFoundByTheCheckEngine) {
+  const Result result = validated_allreduce("switch", WEIR_BROKEN_SWITCH, "check");
+  EXPECT_NE(result.status, 0) << result;
+  EXPECT_THAT(result.err, testing::ContainsRegex(
+                              "the engines differ at switch .*, port [0-9], cycle [0-9]+: byte 0 of a"));
 }
 
 TEST(BrokenAlu, IsTheOnlyCause) {
