@@ -27,11 +27,13 @@ struct Fabric::Parts {
       : medium{platform.switches.cycle,
                std::max<Cycle>(cycles_for(platform.link.latency, platform.switches.cycle), 1)},
         shape(platform.shape()),
+        longest_pause(longest_stay + cycles_for(platform.nic.gap, medium.cycle)),
         directory(directory_of(network)),
         management(platform, network, medium, switches, nics) {}
 
   Medium medium;
   hw::Configuration shape;
+  Cycle longest_pause;  // in which no link carries anything, though a NIC or a switch is about to send
   Directory directory;
   std::deque<SwitchDevice> switches;
   std::deque<NicDevice> nics;
@@ -85,7 +87,8 @@ void Fabric::join(Rank rank, Picoseconds arrives_at, const abi::Join& join, cons
 
 bool Fabric::is_moving() const {
   const Medium& medium = parts_->medium;
-  return medium.busy_until >= 0 && simulated_time() / medium.cycle <= medium.busy_until + longest_stay;
+  return medium.busy_until >= 0 &&
+         simulated_time() / medium.cycle <= medium.busy_until + parts_->longest_pause;
 }
 
 FabricCounters Fabric::counters() const {
