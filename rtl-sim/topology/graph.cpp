@@ -16,8 +16,6 @@ namespace {
 using manager::Network;
 using manager::SwitchId;
 
-constexpr std::size_t max_switches = 16384;
-
 class GraphReader {
  public:
   GraphReader(Network& network, const hw::Configuration& shape) : network_(network), shape_(shape) {}

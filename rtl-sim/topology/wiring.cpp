@@ -15,6 +15,10 @@ std::string count_of(std::size_t count, const std::string& noun) {
 }
 
 manager::SwitchId add_switch(Network& network, std::string name, const hw::Configuration& shape) {
+  if (network.switches.size() == max_switches) {
+    reject("a network has at most {} switches; use fewer hosts, or a fat tree with more switch.ports",
+           max_switches);
+  }
   network.switches.push_back({.name = std::move(name), .peers = std::vector<Peer>(shape.ports)});
   return network.switches.size() - 1;
 }

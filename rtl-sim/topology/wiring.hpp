@@ -31,6 +31,9 @@ constexpr unsigned data_vcs(const hw::Configuration& shape) { return shape.vcs -
 // "1 switch", "2 switches".
 std::string count_of(std::size_t count, const std::string& noun);
 
+// Every switch has a route to every host, so set-up grows with their product.
+inline constexpr std::size_t max_switches = 8192;
+
 manager::SwitchId add_switch(manager::Network& network, std::string name, const hw::Configuration& shape);
 
 // Hosts are numbered in the order in which they are added.

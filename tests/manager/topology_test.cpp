@@ -79,8 +79,7 @@ TEST(Topology, FitsEveryCountOfRanksOnSmallSwitches) {
 TEST(FullTopology, Reaches16384HostsOn64Ports) {
   EXPECT_EQ(build({}, 64, 16384).description, "fat tree, 3 levels, 1280 switches");
   EXPECT_EQ(build({.kind = dragonfly}, 64, 16384).description, "dragonfly, 32x32x16, 1024 switches");
-  EXPECT_EQ(build({.kind = torus, .dimensions = 3}, 64, 16384).description,
-            "torus, 32x32x16, 16384 switches");
+  EXPECT_EQ(build({.kind = torus, .dimensions = 3}, 64, 8192).description, "torus, 32x16x16, 8192 switches");
 }
 
 TEST(Topology, ErrorsNameTheKeyAndWhatWouldFit) {
@@ -97,6 +96,7 @@ TEST(Topology, ErrorsNameTheKeyAndWhatWouldFit) {
       {{.kind = torus, .shape = {4, 4}}, 4, 2, "needs 5 ports"},
       {{.kind = torus, .shape = {4, 0}}, 16, 2, "at least 1"},
       {{.kind = torus, .shape = {1U << 31, 1U << 31, 4}}, 16, 2, "more than the 16384 hosts"},
+      {{.kind = torus}, 16, 8193, "at most 8192 switches"},
       {{.kind = dragonfly}, 16, 1333, "holds at most 1332 hosts"},
       {{.kind = dragonfly, .shape = {4, 4}}, 16, 2, "a dragonfly takes 3"},
       {{.kind = dragonfly, .shape = {9, 4, 4}},
@@ -144,7 +144,7 @@ TEST(GraphFile, ErrorsNameTheLine) {
       {start + "switch a", ":5: switch 'a' is declared on line 2 already"},
       {start + "switch c\nlink b c",
        ":4: the network is partitioned: 'b' lies in a part of 2 switches with no path to 'a'"},
-      {crowd, ":16387: a graph has at most 16384 switches"},
+      {crowd, ":8195: a graph has at most 8192 switches"},
       {std::string("\xFF\xFEw\0e\0", 6), "save it as UTF-8"},
       {std::string(sim::max_text_file_bytes + 1, ' '), "larger than the limit of 16 MiB"},
   };
