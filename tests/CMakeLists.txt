@@ -5,6 +5,7 @@ include(GoogleTest)
 set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/tests/bin)
 set(WEIR_CHECKED_DIR ${PROJECT_BINARY_DIR}/tests/lib)
 add_custom_target(weir_tests)
+add_dependencies(weir_tests weir-kernel-bench weir-speed weir_speed_calls)  # only so that they keep compiling
 
 # weir_test(NAME SOURCES ... [LINKS ...] [NEEDS targets...]): a GoogleTest program.
 # Each case runs in a process of its own, as SystemC requires. Suites named Full* run only under `scripts/test --full`.
@@ -22,6 +23,6 @@ function(weir_test name)
       ENVIRONMENT_MODIFICATION "LD_LIBRARY_PATH=path_list_prepend:${WEIR_CHECKED_DIR}")
 endfunction()
 
-foreach(part support alu switch manager fabric platform time provider host-lib kernels mpi cli)
+foreach(part support alu switch manager fabric platform time provider host-lib kernels mpi cli traffic)
   add_subdirectory(${part})
 endforeach()
