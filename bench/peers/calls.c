@@ -6,6 +6,7 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+#include <time.h>
 #include <unistd.h>
 
 typedef struct {
@@ -20,6 +21,12 @@ static void expect(const Job* job, double found, double wanted) {
   MPI_Abort(MPI_COMM_WORLD, 1);
 }
 
+// For a simulator that is one process. The last call is left out, since ranks that leave it do other work.
+static void mark(const Job* job, int call) {
+  if (job->rank != 0 || (call != 0 && call != job->calls - 2)) return;
+  printf("CPU mark: %.6f, simulated mark: %.9f\n", (double)clock() / CLOCKS_PER_SEC, MPI_Wtime());
+}
+
 // Each of these returns the number of calls that it checked. All values are whole, so sums are exact.
 static int allreduce(const Job* job, double* in, double* out) {
   const double ranks = job->ranks, sum_of_ranks = ranks * (ranks - 1) / 2;
@@ -29,6 +36,7 @@ static int allreduce(const Job* job, double* in, double* out) {
     in[0] = job->rank + call;
     MPI_Allreduce(in, out, job->words, MPI_DOUBLE, MPI_SUM, MPI_COMM_WORLD);
     expect(job, out[0], sum_of_ranks + ranks * call);
+    mark(job, call);
   }
   for (int word = 1; call > 0 && word < job->words; ++word)
     expect(job, out[word], sum_of_ranks + ranks * word);

@@ -19,9 +19,9 @@ struct Case {
 };
 
 const std::vector<Case> cases{
-    {"allreduce-8-64", {"allreduce", 8, 64}, 1, {300, 1000, 300}},
-    {"allreduce-8-256", {"allreduce", 8, 256}, 1, {60, 500, 100}},
-    {"allreduce-8-1024", {"allreduce", 8, 1024}, 1, {15, 400, 60}},
+    {"allreduce-8-64", {"allreduce", 8, 64}, 1, {500, 800, 150}},
+    {"allreduce-8-256", {"allreduce", 8, 256}, 1, {60, 400, 50}},
+    {"allreduce-8-1024", {"allreduce", 8, 1024}, 1, {15, 300, 30}},
     {"allreduce-64K-64", {"allreduce", 65536, 64}, 1, {80, 150, 40}},
     {"allreduce-64K-256", {"allreduce", 65536, 256}, 1, {16, 60, 15}},
     {"allreduce-64K-1024", {"allreduce", 65536, 1024}, 1, {5, 40, 10}},
@@ -78,6 +78,20 @@ Call measure(const Workbench& bench, const MpiProgram& program, const Words& lau
   return {cpu_seconds, (last.second - first.second) / (last.first - first.first)};
 }
 
+// SMPI spends its first allreduce learning which ranks share a host, which on 1,024 ranks outweighs a hundred
+// calls. It is one process, so a single run can read its CPU time at both counts.
+Call measure_in_one_run(const Workbench& bench, const MpiProgram& program, const Words& launcher,
+                        const Case& each) {
+  const std::uint64_t calls = bench.scaled(each.extra_calls[simgrid]);
+  const MpiRun run = program.run({launcher}, each.workload, calls + 2);
+  const auto a_call = [&](const std::string& mark) {
+    const std::vector<double> marks = run.numbers_after(mark);
+    require(marks.size() == 2 && marks[1] > marks[0], "SimGrid printed no two rising values of '{}'", mark);
+    return (marks[1] - marks[0]) / calls;
+  };
+  return {a_call("CPU mark:"), a_call("simulated mark:")};
+}
+
 }  // namespace
 
 Words simgrid_cases() { return names_of(cases); }
@@ -98,8 +112,10 @@ void compare_with_simgrid(const Workbench& bench, const std::string& smpicc, con
       return measure(bench, for_weir, bench.weir("run", {"--collectives", mode, "--compute", "none"}), each,
                      side);
     };
-    const Call peer =
-        measure(bench, for_simgrid, smpirun_line(bench, smpirun, each.workload.ranks), each, simgrid);
+    const Words smpi = smpirun_line(bench, smpirun, each.workload.ranks);
+    const Call peer = each.workload.operation == "allreduce"
+                          ? measure_in_one_run(bench, for_simgrid, smpi, each)
+                          : measure(bench, for_simgrid, smpi, each, simgrid);
     const Call automatic = on_weir("auto", weir_auto), mpich = on_weir("mpich", weir_mpich);
     auto_ratios.push_back(peer.cpu_seconds / automatic.cpu_seconds);
     mpich_ratios.push_back(peer.cpu_seconds / mpich.cpu_seconds);
