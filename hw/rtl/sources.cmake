@@ -7,5 +7,5 @@ set(sources
   collective/weir_reducer.sv collective/weir_segment_queue.sv collective/weir_collective_unit.sv
   weir_switch.sv)
 list(TRANSFORM sources PREPEND ${CMAKE_CURRENT_LIST_DIR}/)
-set(WEIR_RTL_SOURCES ${CMAKE_CURRENT_LIST_DIR}/waivers.vlt ${WEIR_ALU_SOURCES} ${sources} CACHE INTERNAL
+set(WEIR_RTL_SOURCES ${WEIR_ALU_SOURCES} ${sources} CACHE INTERNAL
   "The switch, in compile order, after the generated weir_pkg.sv")

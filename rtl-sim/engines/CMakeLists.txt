@@ -28,6 +28,7 @@ foreach(configuration ${WEIR_CONFIGURATIONS})
   weir_switch_model(${configuration} CONFIGURATION ${configuration})
   add_custom_target(weir_lint_rtl_${configuration} DEPENDS weir_generated_formats VERBATIM
     COMMAND ${VERILATOR_BIN} --lint-only -Wall --assert --top-module weir_switch
+      ${PROJECT_SOURCE_DIR}/hw/rtl/waivers.vlt
       ${WEIR_GENERATED_DIR}/${configuration}/weir_pkg.sv ${WEIR_RTL_SOURCES})
   add_dependencies(weir_lint_rtl weir_lint_rtl_${configuration})
 endforeach()
