@@ -4,7 +4,7 @@ include(${PROJECT_SOURCE_DIR}/cmake/Mpich.cmake)
 weir_library(weir_netmod MODULE
   SOURCES netmod/entries.cpp netmod/network.cpp netmod/messages.cpp netmod/layout.cpp netmod/packed.cpp
     netmod/call.cpp netmod/arithmetic.cpp netmod/group.cpp netmod/offload.cpp netmod/operation.cpp
-    netmod/collectives.cpp netmod/stuck.cpp
+    netmod/host_call.cpp netmod/collectives.cpp netmod/stuck.cpp
   LINKS weir_host weir_driver fmt::fmt PkgConfig::libfabric)
 add_dependencies(weir_netmod weir_mpich)
 target_include_directories(weir_netmod SYSTEM PRIVATE ${WEIR_MPI_INCLUDE_DIR})

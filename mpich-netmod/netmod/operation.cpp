@@ -51,7 +51,7 @@ Operation::Operation(const Network& network, host::Mode mode, const weir_call& a
 void Operation::run() {
   begin();
   while (in_switch()) check(mpich->wait());
-  if (running()) finish(mpich->run(&call_.arguments()));
+  if (running()) attempt([&] { left_host(mpich->run(host_call_.emplace(call_).arguments())); });
   check(error_);
 }
 
@@ -91,16 +91,23 @@ void Operation::go_to_host() {
   stage_ = Stage::on_host;
   if (call_.empty()) return finish(MPI_SUCCESS);
   if (call_.arguments().form == WEIR_BLOCKING) return;
-  check(mpich->start(&call_.arguments(), reserved_tags_ ? &*reserved_tags_ : nullptr, &host_request_));
-  if (host_request_ == nullptr) return finish(MPI_SUCCESS);
+  check(mpich->start(host_call_.emplace(call_).arguments(), reserved_tags_ ? &*reserved_tags_ : nullptr,
+                     &host_request_));
+  if (host_request_ == nullptr) return left_host(MPI_SUCCESS);
   advance();
 }
 
 bool Operation::advance() {
   int error = MPI_SUCCESS;
   if (host_request_ == nullptr || !mpich->test(host_request_, &error)) return false;
-  finish(error);
+  attempt([&] { left_host(error); });
   return true;
+}
+
+void Operation::left_host(int error) {
+  check(error);
+  if (host_call_) host_call_->deliver();
+  finish(MPI_SUCCESS);
 }
 
 void Operation::finish(int error) {
@@ -108,6 +115,7 @@ void Operation::finish(int error) {
   error_ = error;
   host_request_ = nullptr;
   offload_.reset();
+  host_call_.reset();
   weir_rank_count_collective(host::name_of(call_.collective()), reason_ ? "host" : "switch",
                              reason_ ? "mpich" : "tree", reason_ ? host::describe(*reason_) : "",
                              call_.bytes(), weir_rank_now() - began_);

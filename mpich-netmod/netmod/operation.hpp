@@ -3,6 +3,7 @@
 
 #include <functional>
 
+#include "mpich-netmod/netmod/host_call.hpp"
 #include "mpich-netmod/netmod/offload.hpp"
 
 namespace weir::netmod {
@@ -35,6 +36,7 @@ class Operation final : public Listener {
   void begin();
   void left_switch(int fabric_error);
   void go_to_host();
+  void left_host(int error);
   void finish(int error);
 
   // Runs a step, and finishes with its error if it has one.
@@ -55,6 +57,7 @@ class Operation final : public Listener {
   std::optional<host::Reason> reason_;
   std::int64_t began_ = 0;
   std::optional<Offload> offload_;
+  std::optional<HostCall> host_call_;
   Request* request_ = nullptr;
   Request* host_request_ = nullptr;
   int error_ = MPI_SUCCESS;

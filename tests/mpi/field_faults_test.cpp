@@ -14,6 +14,7 @@ TEST_P(FieldFault, IgnoredArgumentsDoNotChangeThePath) {
 
 TEST_P(FieldFault, OneSignatureInSeveralLayouts) {
   EXPECT_EQ(paths_of(run_in_mode({"several_layouts"})), in_mode({{"switch", 61}}));
+  EXPECT_EQ(paths_of(run_in_mode({"long_allgatherv", 3})), in_mode({{"switch", 6}}));
 }
 
 TEST_P(FieldFault, InPlace) { EXPECT_EQ(paths_of(run_in_mode({"in_place"})), in_mode({{"switch", 121}})); }

@@ -24,8 +24,8 @@ Value arithmetic(MPI_Op op, Value a, Value b) {
 
 template <class Value>
 void combine_integers(MPI_Op op, std::byte* into, const std::byte* other) {
-  const auto a = static_cast<std::uint64_t>(as<Value>(into));  // so that it wraps
-  const auto b = static_cast<std::uint64_t>(as<Value>(other));
+  const std::uint64_t a = as<std::make_unsigned_t<Value>>(into);  // so that it wraps
+  const std::uint64_t b = as<std::make_unsigned_t<Value>>(other);
   const bool truths[] = {a != 0, b != 0};
   as<Value>(into) = op == MPI_LAND                    ? truths[0] && truths[1]
                     : op == MPI_LOR                   ? truths[0] || truths[1]

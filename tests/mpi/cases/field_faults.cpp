@@ -42,6 +42,16 @@ void several_layouts(const World& world) {
     run_all_kinds(MPI_COMM_WORLD, {.count = block, .root = 1, .derived = true});
 }
 
+// Long enough for MPICH's ring, which moves it in chunks.
+void long_allgatherv(const World& /*world*/) {
+  Plan plan{.kind = Kind::allgatherv, .count = 21000, .derived = true};
+  for (; plan.seed <= 6; ++plan.seed) {
+    plan.form = Form(plan.seed % 3);
+    plan.in_place = plan.seed % 2 == 0;
+    run(MPI_COMM_WORLD, plan);
+  }
+}
+
 void in_place(const World& world) {
   std::vector<int> values;
   values.reserve(world.size);
@@ -189,6 +199,7 @@ void odd_membership(const World& world) {
 Cases field_fault_cases() {
   return {{"ignored_arguments", ignored_arguments},
           {"several_layouts", several_layouts},
+          {"long_allgatherv", long_allgatherv},
           {"in_place", in_place},
           {"zero_bytes", zero_bytes},
           {"signedness", signedness},
