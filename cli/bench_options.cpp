@@ -43,6 +43,11 @@ hw::Operator parse_operator(const std::string& text) {
   return choose_except<hw::Operator>(text, hw::operator_names, {"minloc", "maxloc"});
 }
 
+void check_defined(hw::Operator op, hw::ElementType type) {
+  if (!hw::is_defined(op, type))
+    refuse("--op: {} takes integers, not {}; add --type int32, say", name(op), name(type));
+}
+
 void check(const BenchOptions& options, bool has_operator) {
   const bench::Plan& plan = options.plan;
   const Rank ranks = options.run.machine.ranks;
@@ -50,9 +55,7 @@ void check(const BenchOptions& options, bool has_operator) {
     refuse("--compute: a benchmark always runs with none");
   if (has_operator && !pattern(plan.kind).reduces())
     refuse("--op: {} reduces nothing", pattern(plan.kind).name);
-  if (!hw::is_defined(plan.op, plan.type)) {
-    refuse("--op: {} takes integers, not {}; add --type int32, say", name(plan.op), name(plan.type));
-  }
+  check_defined(plan.op, plan.type);
   if (plan.kind == bench::Kind::pingpong && (plan.overlap || plan.communicators > 1)) {
     refuse("--overlap and --communicators are for collectives, not for pingpong");
   }

@@ -1,4 +1,4 @@
-// The values of the options that only `weir bench` has.
+// The values of the options of `weir bench`. `weir traffic` shares --type and --op.
 #pragma once
 
 #include "cli/options.hpp"
@@ -14,6 +14,7 @@ void read_sizes(const std::string& text, bench::Plan& plan);
 
 hw::ElementType parse_type(const std::string& text);
 hw::Operator parse_operator(const std::string& text);
+void check_defined(hw::Operator op, hw::ElementType type);
 
 // Refuses options that do not go together.
 void check(const BenchOptions& options, bool has_operator);

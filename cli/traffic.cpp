@@ -68,10 +68,9 @@ launch::Outcome summarise(const traffic::Outcome& outcome, std::optional<int> si
                                        : launch::Ending{outcome.failure.empty() ? 0 : 1, outcome.failure};
   launch::Outcome summary{ending.exit_status, ending.cause, outcome.simulated};
   summary.fabric = outcome.fabric;
-  for (const traffic::Figures& part : outcome.parts) {
-    if (!part.collective || part.collective->calls == 0) continue;
-    summary.collectives.push_back({part.name, "switch", "tree", "", part.collective->calls,
-                                   part.collective->bytes, part.collective->time});
+  for (const traffic::CollectiveTally& tally : outcome.collectives) {
+    summary.collectives.push_back(
+        {std::string(tally.name), "switch", "tree", "", tally.calls, tally.bytes, tally.time});
   }
   return summary;
 }
@@ -101,7 +100,7 @@ int execute(const TrafficOptions& options) {
   if (options.json || summary.outcome.exit_status == 0)
     fmt::print("{}", options.json ? json : report.table());
   std::fflush(stdout);
-  std::fputs(summary.text().c_str(), stderr);
+  fmt::print(stderr, "{}{}", summary.text(), options.json ? report.notes() : "");
   results.keep(summary_file, json);
   csv.keep();
   return summary.outcome.exit_status;

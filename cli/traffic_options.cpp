@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "cli/bench_options.hpp"
 #include "rtl-sim/platform/quantities.hpp"
 #include "rtl-sim/traffic/files.hpp"
 
@@ -30,9 +31,7 @@ traffic::MessagePattern message_pattern(const PatternOptions& given, traffic::Pa
 }
 
 void check_arithmetic(const traffic::CollectivePattern& pattern, const hw::Configuration& shape) {
-  if (!hw::is_defined(pattern.op, pattern.type)) {
-    refuse("--op: {} takes integers, not {}; add --type int32, say", name(pattern.op), name(pattern.type));
-  }
+  check_defined(pattern.op, pattern.type);
   if (!hw::computes(shape, pattern.op, pattern.type)) {
     refuse("switch.configuration={} has no {} of {}; --platform full has every operator and type", shape.name,
            name(pattern.op), name(pattern.type));

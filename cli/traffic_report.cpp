@@ -48,7 +48,8 @@ std::string times_row(std::string_view title, const std::optional<Times>& times)
 std::string part_table(const Figures& part) {
   std::string text = fmt::format("\n# {}: {}\n", part.name, part.description);
   for (const std::string& note : part.notes) text += fmt::format("# Note: {}.\n", note);
-  text += row("# Throughput", part.collective ? "Calls" : "Messages", "Bytes", "Rate (GB/s)", "Of link (%)");
+  text +=
+      row("# Throughput", part.counts_calls ? "Calls" : "Messages", "Bytes", "Rate (GB/s)", "Of link (%)");
   text += throughput_row("offered", part.offered) + throughput_row("delivered", part.delivered);
   if (!part.latency && !part.completion) return text;
   text += row("# Time (us)", "Count", "Mean", "Median", "99th pct", "Maximum");
@@ -97,6 +98,14 @@ std::string TrafficReport::table() const {
          row("packets on links", summary.outcome.fabric.packets) +
          row("simulated cycles", simulated_cycles(summary)) +
          row("CPU seconds used", decimal(cpu_seconds, 1, 2));
+}
+
+std::string TrafficReport::notes() const {
+  std::string text;
+  for (const Figures& part : parts) {
+    for (const std::string& note : part.notes) text += fmt::format("weir: {}: {}\n", part.name, note);
+  }
+  return text;
 }
 
 std::string TrafficReport::json() const {

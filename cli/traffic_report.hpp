@@ -13,6 +13,9 @@ struct TrafficReport {
 
   [[nodiscard]] std::string table() const;
 
+  // The table has them too. These are for stderr.
+  [[nodiscard]] std::string notes() const;
+
   // The summary's document, with the member "traffic".
   [[nodiscard]] std::string json() const;
 };

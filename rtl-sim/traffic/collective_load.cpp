@@ -14,9 +14,6 @@
 namespace weir::traffic {
 namespace {
 
-// The provider moves a part of up to this many bytes inline.
-constexpr std::uint64_t inline_part_bytes = 1024;
-
 // An address is a seat, above an offset in the vector.
 constexpr unsigned offset_bits = std::bit_width(abi::max_length);
 static_assert(max_seats << offset_bits <= own_mask + 1);
@@ -83,7 +80,7 @@ class CollectiveLoad final : public Load {
     const std::uint64_t bytes = is_timed ? vectors_.takes(seat % pattern_.members).length : 0;
     if (std::exchange(taken_[seat], 0) != bytes) fail(seat, "a result of the wrong length");
 
-    const Picoseconds finish = visible_at + host_cost(hosts().platform.host, bytes, inline_part_bytes);
+    const Picoseconds finish = visible_at + host_cost(hosts().platform.host, bytes);
     if (is_timed) {
       ++tallies_[rank].calls;
       tallies_[rank].time += finish - group.start;
@@ -98,14 +95,12 @@ class CollectiveLoad final : public Load {
     const std::uint64_t ran = times ? times->count : 0;
     check_none_left(asked - ran - without_entry_ - without_window_, "call");
 
-    const std::uint64_t calls = std::ranges::max(tallies_, {}, &CollectiveTally::calls).calls;
-    Figures figures{
-        .name = std::string(hw::name(pattern_.kind)),
-        .description = description(),
-        .offered = {asked, asked * length},
-        .delivered = {ran, ran * length},
-        .completion = times,
-        .collective = {{calls, calls * length, std::ranges::max(tallies_, {}, &CollectiveTally::time).time}}};
+    Figures figures{.name = std::string(hw::name(pattern_.kind)),
+                    .description = description(),
+                    .offered = {asked, asked * length},
+                    .delivered = {ran, ran * length},
+                    .completion = times,
+                    .counts_calls = true};
     if (times && length != 0)
       figures.delivered.bytes_per_second = static_cast<double>(length) / times->mean_seconds;
     const auto note_refused = [&](std::uint64_t refused, std::string_view cause) {
@@ -116,6 +111,12 @@ class CollectiveLoad final : public Load {
     note_refused(without_entry_, "a group table was full");
     note_refused(without_window_, "no stream window was free");
     return figures;
+  }
+
+  [[nodiscard]] CollectiveTally tally() const override {
+    const std::uint64_t calls = std::ranges::max(tallies_, {}, &CollectiveTally::calls).calls;
+    return {hw::name(pattern_.kind), calls, calls * vectors_.signature().length,
+            std::ranges::max(tallies_, {}, &CollectiveTally::time).time};
   }
 
  private:
@@ -147,8 +148,7 @@ class CollectiveLoad final : public Load {
     group.start = start;
     group.running = pattern_.members;
     for (Rank member = 0; member < pattern_.members; ++member) {
-      const Picoseconds cost =
-          host_cost(hosts().platform.host, vectors_.gives(member).length, inline_part_bytes);
+      const Picoseconds cost = host_cost(hosts().platform.host, vectors_.gives(member).length);
       hosts().plan(group.members.ranks()[member], start + cost, marked(index * pattern_.members + member));
     }
   }

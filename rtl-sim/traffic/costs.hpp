@@ -3,6 +3,7 @@
 
 #include <cmath>
 
+#include "driver/abi/descriptors.hpp"
 #include "rtl-sim/platform/platform.hpp"
 #include "rtl-sim/traffic/figures.hpp"
 
@@ -19,8 +20,8 @@ struct Volume {
 };
 
 // To post a command or take an event. As in the provider, bytes that travel inline are copied.
-inline Picoseconds host_cost(const HostKeys& host, std::uint64_t bytes = 0, std::uint64_t inline_limit = 0) {
-  const double copied = bytes <= inline_limit ? static_cast<double>(bytes) : 0;
+inline Picoseconds host_cost(const HostKeys& host, std::uint64_t bytes) {
+  const double copied = bytes <= abi::max_inline_bytes ? static_cast<double>(bytes) : 0;
   return host.overhead + Picoseconds(std::llround(copied * std::pico::den / host.copy_bandwidth));
 }
 

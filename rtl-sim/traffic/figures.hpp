@@ -23,8 +23,9 @@ struct Throughput {
   std::optional<double> link_share;  // of a sender's link cycles, header flits included
 };
 
-// Each is that of the rank where it is largest.
+// Each figure is that of the rank where it is largest.
 struct CollectiveTally {
+  std::string_view name;
   std::uint64_t calls = 0, bytes = 0;
   Picoseconds time{};
 };
@@ -34,8 +35,8 @@ struct Figures {
   std::string name, description;
   Throughput offered, delivered;
   std::optional<Times> latency, completion;
-  std::uint64_t data_packets = 0;  // of messages, delivered in the whole run
-  std::optional<CollectiveTally> collective;
+  std::uint64_t data_packets = 0;          // of messages, delivered in the whole run
+  bool counts_calls = false;               // and not messages
   std::vector<Picoseconds> rank_finishes;  // of a schedule
   std::vector<std::string> notes;
 };

@@ -70,6 +70,12 @@ void split(std::string_view text, Words& fields) {
   while (!fields.empty() && fields.back().empty()) fields.pop_back();
 }
 
+// At the start of a row it would pass for a comment, and the flow would be lost.
+bool starts_with_cell_error(std::string_view text) {
+  constexpr std::array errors{"#N/A", "#REF!", "#VALUE!", "#DIV/0!", "#NAME?", "#NUM!", "#NULL!"};
+  return std::ranges::any_of(errors, [&](const char* error) { return text.starts_with(error); });
+}
+
 class FlowReader {
  public:
   explicit FlowReader(Rank most_ranks) : most_ranks_(most_ranks) {}
@@ -178,6 +184,7 @@ class FlowReader {
 Flows parse_flows(const std::string& path, std::string_view text, Rank most_ranks) {
   FlowReader reader(most_ranks);
   for (Line line{path, 1}; !text.empty(); ++line.number) {
+    if (starts_with_cell_error(text)) line.fail("the first field is a spreadsheet's error, not a value");
     const std::string_view content = sim::take_line(text);
     if (content.size() > longest_line) line.fail(fmt::format("a line has at most {} bytes", longest_line));
     split(content, line.words);

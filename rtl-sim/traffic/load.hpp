@@ -47,6 +47,9 @@ class Load {
   // When nothing more can happen. Throws sim::RunError if some of the load is left.
   [[nodiscard]] virtual Figures figures() const = 0;
 
+  // The collectives that have finished so far.
+  [[nodiscard]] virtual CollectiveTally tally() const { return {}; }
+
   // When the load is over, or the latest that it can be, or `never`.
   [[nodiscard]] Picoseconds ends_at() const { return ends_at_; }
 

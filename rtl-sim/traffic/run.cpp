@@ -44,6 +44,9 @@ Outcome run(const Workload& workload, const Platform& platform, const manager::N
     outcome = {.failure = error.what()};
   }
   outcome.simulated = std::max(outcome.simulated, hosts.last_event());
+  for (const auto& load : loads) {
+    if (const CollectiveTally tally = load->tally(); tally.calls != 0) outcome.collectives.push_back(tally);
+  }
   outcome.fabric = hosts.counters();
   return outcome;
 }

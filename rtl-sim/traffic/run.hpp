@@ -16,6 +16,7 @@ struct Observer {
 struct Outcome {
   std::vector<Figures> parts;  // none if the run was stopped or failed
   std::string failure;         // in lines for the user
+  std::vector<CollectiveTally> collectives;
   Picoseconds simulated{};
   sim::FabricCounters fabric;
 };

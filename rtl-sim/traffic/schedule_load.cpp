@@ -51,7 +51,7 @@ void ScheduleLoad::step(Rank rank, Picoseconds now, std::uint64_t token) {
   const HostKeys& costs = hosts().platform.host;
   switch (static_cast<Stage>(token >> 32)) {
     case Stage::ready_send:
-      return plan(index, occupy(index, now, message_cost(operation.amount), Stage::post), Stage::start);
+      return plan(index, occupy(index, now, host_cost(costs, operation.amount), Stage::post), Stage::start);
     case Stage::ready_calc: {
       const double picoseconds = static_cast<double>(operation.amount) * 1000 * costs.compute_scale;
       return plan(index, occupy(index, now, Picoseconds(std::llround(picoseconds)), Stage::finish),
@@ -150,16 +150,12 @@ void ScheduleLoad::meet(Index send, Index recv, Picoseconds now) {
   progress_[send].partner = recv;
   progress_[recv].partner = send;
   const Operation& sent = schedule_.operations[send];
-  const Picoseconds taking = message_cost(sent.amount);
+  const Picoseconds taking = host_cost(hosts().platform.host, sent.amount);
   if (is_eager(sent)) {
     occupy(recv, now, taking, Stage::finish);
   } else {
     occupy(recv, now, taking + hosts().platform.host.overhead, Stage::fetch);
   }
-}
-
-Picoseconds ScheduleLoad::message_cost(std::uint64_t bytes) const {
-  return host_cost(hosts().platform.host, bytes, abi::max_inline_bytes);
 }
 
 std::unique_ptr<Load> make_load(const Schedule& schedule, const Setting& setting) {

@@ -57,7 +57,6 @@ class ScheduleLoad final : public Load {
   void finish(Index index, Picoseconds now);
   void flush(Rank rank, Picoseconds now);
   void meet(Index send, Index recv, Picoseconds now);
-  [[nodiscard]] Picoseconds message_cost(std::uint64_t bytes) const;
   [[nodiscard]] std::string what_is_left() const;
 
   const Schedule& schedule_;
