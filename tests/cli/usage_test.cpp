@@ -39,7 +39,7 @@ TEST(Usage, WhatIsNotBuiltIsRefusedByName) {
 
 TEST(Usage, RunNamesWhatIsWrong) {
   expect_refusals({
-      {"weir rnu", "'rnu' is not one of run, bench, info (did you mean 'run'?)"},
+      {"weir rnu", "'rnu' is not one of run, bench, info, traffic (did you mean 'run'?)"},
       {"weir --nonsense", "unknown option '--nonsense'"},
       {"weir run -n 4", "no program to run"},
       {"weir run -n", "-n"},
