@@ -40,6 +40,12 @@ void describe_time(const Summary& summary, Lines& lines) {
                     "measure counted as zero",
                     readable_time(outcome.compute), readable_time(outcome.too_short_compute)));
   }
+  if (outcome.stretched_polling > outcome.simulated / 100) {
+    lines.push_back(
+        fmt::format("polling: {} was skipped in loops of empty polls that no event ended; unless "
+                    "they waited for a clock, the simulated time may be too long by that much",
+                    readable_time(outcome.stretched_polling)));
+  }
   if (!outcome.deterministic) {
     lines.emplace_back("not deterministic: a rank that was blocked outside Weir was passed over");
   }
@@ -88,6 +94,7 @@ Json Summary::json() const {
            {"compute_seconds", seconds(outcome.compute)},
            {"too_short_compute_seconds", seconds(outcome.too_short_compute)},
            {"skipped_polling_seconds", seconds(outcome.skipped_polling)},
+           {"stretched_polling_seconds", seconds(outcome.stretched_polling)},
            {"collectives", collectives},
            {"fabric",
             {{"packets", outcome.fabric.packets},

@@ -13,6 +13,8 @@ namespace weir::launch {
 
 enum class Compute : std::uint8_t { measured, none };
 
+struct Outcome;
+
 struct Job {
   std::vector<std::string> command;
   std::map<std::string, std::string> environment;  // on top of the launcher's own
@@ -20,6 +22,10 @@ struct Job {
 
   // Called a few times a wall-clock second with the simulated time reached, if set.
   std::function<void(Picoseconds)> on_progress;
+
+  // Building the network cannot be broken off. An interruption meanwhile kills the ranks, calls this on
+  // another thread if it is set, and ends the process with the outcome's status.
+  std::function<void(const Outcome&)> on_abandoned;
 };
 
 // The collectives of one kind that took one path. Each figure is that of the rank where it is largest.
@@ -39,6 +45,7 @@ struct Outcome {
   Picoseconds compute{};            // charged for bursts outside MPI
   Picoseconds too_short_compute{};  // in bursts that counted as zero
   Picoseconds skipped_polling{};    // by which loops of empty polls were moved on
+  Picoseconds stretched_polling{};  // the same, of loops that no event ended
 
   std::vector<CollectiveRow> collectives;
   sim::FabricCounters fabric;

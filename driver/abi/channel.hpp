@@ -19,7 +19,7 @@ inline constexpr const char* rank_variable = "WEIR_RANK";
 
 inline constexpr int channel_seals = F_SEAL_SHRINK | F_SEAL_GROW | F_SEAL_SEAL;
 inline constexpr std::uint64_t channel_magic = 0x6c6e6863'72696577;
-inline constexpr std::uint32_t channel_version = 1;
+inline constexpr std::uint32_t channel_version = 2;
 
 // The header and the slots start at multiples of the largest page size in use.
 inline constexpr std::size_t channel_alignment = 64 << 10;
@@ -73,6 +73,7 @@ struct Account {
   std::atomic<Picoseconds> clock;       // the rank posts nothing that is stamped earlier
   std::atomic<Picoseconds> not_before;  // from the keeper: the clock must catch up with this
   Picoseconds compute, too_short_compute, skipped_polling;
+  Picoseconds stretched_polling;  // the part of skipped_polling in streaks that no event has ended
 };
 
 enum class Inquiry : std::uint32_t { none, asked, answered };
@@ -84,7 +85,7 @@ struct alignas(channel_alignment) Slot {
   // The keeper is held back until this rank sleeps or its clock gets here. Zero if it is not.
   std::atomic<Picoseconds> release_at;
 
-  // A rank sleeps on the futex `wakeups`. Each Wait and each Spin gets one answer.
+  // A rank sleeps on the futex `wakeups`. Each Wait, Sleep and Spin gets one answer.
   std::atomic<std::uint32_t> wakeups;
   std::atomic<std::uint64_t> waits, answers;
   std::atomic<Picoseconds> skip_until;  // the verdict on a Spin; zero if the rank must poll on by itself

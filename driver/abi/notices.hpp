@@ -17,6 +17,9 @@ struct Wait {
   std::uint64_t events_taken;
 };
 
+// The rank's clock has jumped ahead. It sleeps until the horizon has passed the stamp, whatever events come.
+struct Sleep {};
+
 // The rank is in a long loop of empty polls, and sleeps until the keeper has put its verdict in
 // Slot::skip_until. It counts as spinning until it sends Resume.
 struct Spin {
@@ -46,6 +49,6 @@ struct Extended<std::variant<Alternatives...>, More...> {
 };
 
 // A record of the command ring.
-using Request = Extended<Command, Wait, Spin, Resume, Oversized>::Type;
+using Request = Extended<Command, Wait, Spin, Resume, Oversized, Sleep>::Type;
 
 }  // namespace weir::abi

@@ -53,9 +53,10 @@ class RingWriter {
     const RecordHeader header{time, static_cast<std::uint32_t>(value.index()),
                               static_cast<std::uint32_t>(body.size() + total_size(pieces))};
     const std::size_t to_end = Ring::capacity - position_ % Ring::capacity;
-    const std::size_t skipped = header.footprint() > to_end ? to_end : 0;
+    const std::uint64_t read = ring_->read.load(std::memory_order_acquire);
+    const std::size_t skipped = header.footprint() > to_end || starts_over(header, read) ? to_end : 0;
     const std::uint64_t end = position_ + skipped + header.footprint();
-    if (end - ring_->read.load(std::memory_order_acquire) > Ring::capacity) return false;
+    if (end - read > Ring::capacity) return false;
 
     if (skipped > 0) put({time, RecordHeader::filler, static_cast<std::uint32_t>(skipped - sizeof header)});
     std::byte* next = std::copy(body.begin(), body.end(), put(header));
@@ -65,6 +66,13 @@ class RingWriter {
   }
 
  private:
+  // A trickle of short records stays in the first page, which is mapped and in the cache.
+  [[nodiscard]] bool starts_over(const RecordHeader& header, std::uint64_t read) const {
+    constexpr std::size_t from = 2048, until = 3072, longest_record = 256;
+    const std::size_t offset = position_ % Ring::capacity;
+    return read == position_ && offset >= from && offset < until && header.footprint() <= longest_record;
+  }
+
   std::byte* put(const RecordHeader& header) {
     std::byte* start = &ring_->bytes[position_ % Ring::capacity];
     std::memcpy(start, &header, sizeof header);

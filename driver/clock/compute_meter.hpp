@@ -6,10 +6,12 @@
 // be noise.
 #pragma once
 
+#include <algorithm>
 #include <array>
 #include <bit>
 #include <chrono>
 #include <cstdint>
+#include <utility>
 
 #include "driver/abi/units.hpp"
 
@@ -31,6 +33,32 @@ class BurstFilter {
 
  private:
   std::array<std::uint16_t, 128> histories_{};  // by place: which of the last 16 bursts reached the floor
+};
+
+// Tells a loop that works between its empty polls, in steps under the floor, from one that only polls.
+class WorkBetweenPolls {
+ public:
+  // More CPU time than this for each poll, on average, is work and not just the loop.
+  static constexpr Picoseconds least = std::chrono::nanoseconds(250);
+  static constexpr int polls_judged = 128;
+
+  // A spike weighs only a floor, and a burst that started cold cannot be the first sign of work.
+  void add_burst(Picoseconds burst, Picoseconds floor, bool is_cold) {
+    if (polls_ > 0 && (is_found_ || !is_cold)) time_ += std::min(burst, floor);
+  }
+
+  void add_poll() {
+    if (polls_++ < polls_judged) return;
+    is_found_ = std::exchange(time_, {}) > polls_judged * least;
+    polls_ = 1;
+  }
+
+  [[nodiscard]] bool is_found() const { return is_found_; }
+
+ private:
+  Picoseconds time_{};
+  int polls_ = 0;
+  bool is_found_ = false;
 };
 
 class ComputeMeter {

@@ -12,6 +12,8 @@
 #include <cstdio>
 #include <cstdlib>
 
+#include "driver/clock/real.hpp"
+
 namespace weir::driver {
 namespace {
 
@@ -113,8 +115,8 @@ void KeeperLink::sleep(std::uint32_t wakeups_seen) {
   const KeptErrno kept;
   static constexpr timespec patience{1, 0};
   ++yields_;
-  const long result =
-      syscall(SYS_futex, &slot_->wakeups, FUTEX_WAIT, wakeups_seen, is_wrapped_ ? &patience : nullptr);
+  const long result = WEIR_REAL(syscall)(SYS_futex, &slot_->wakeups, FUTEX_WAIT, wakeups_seen,
+                                         is_wrapped_ ? &patience : nullptr);
   if (result != 0 && errno == ETIMEDOUT && is_gone(settings().launcher)) raise(SIGKILL);
 }
 

@@ -23,7 +23,7 @@ class KeeperLink {
   // Sleeps while the ring is full.
   void send(Picoseconds now, const abi::Request& request, std::span<const Bytes> pieces = {});
 
-  // Sends a Wait or a Spin, and sleeps until its answer. `call` names the wait if the run is stuck.
+  // Sends a Wait, a Sleep or a Spin, and sleeps until its answer. `call` names the wait if the run is stuck.
   void send_and_wait(Picoseconds now, const abi::Request& request, const char* call);
 
   // Lets the keeper go on if it was waiting for the clock to get this far.

@@ -5,8 +5,6 @@
 #include <cstdlib>
 #include <mutex>
 
-#include "driver/clock/compute_meter.hpp"
-
 namespace weir::driver {
 namespace {
 
@@ -16,6 +14,9 @@ constexpr auto relaxed = std::memory_order_relaxed;
 // this many reads the thread is shown a time that runs ahead, until the call returns.
 constexpr std::uint64_t most_frozen_reads = 100;
 
+// Shorter sleeps add up to this before the rank waits for the others, which costs a context switch.
+constexpr Picoseconds longest_lead = std::chrono::microseconds(100);
+
 struct Thread {
   Picoseconds time{};
   unsigned depth = 0;  // of brackets; it also keeps signal handlers out of a clock that is being moved
@@ -23,6 +24,7 @@ struct Thread {
   std::uint64_t reads_in_call = 0;
   Picoseconds shown_ahead{};
   ComputeMeter meter;
+  std::uint32_t yields_at_last_burst = 0;
 };
 
 struct Process {
@@ -33,6 +35,8 @@ struct Process {
   abi::Account* account = &private_account;
   std::atomic<Thread*> leader = nullptr;  // null before the start
   std::mutex handover;                    // between leaders
+  std::atomic<unsigned> threads_in_calls = 0;
+  Picoseconds slept_ahead{};
   Streak streak;
   std::atomic<std::uint64_t> clock_reads = 0;
   std::atomic<unsigned> paused_helpers = 0;
@@ -46,15 +50,38 @@ bool is_leading() { return process.leader.load(relaxed) == &thread; }
 // Outside a library call, another thread may take the lead at any moment.
 void interrupt_streak() {
   const std::scoped_lock lock(process.handover);
-  if (is_leading()) end_streak();
+  if (!is_leading()) return;
+  const WorkBetweenPolls work = process.streak.work;
+  end_streak();
+  process.streak.work = work;
 }
 
-void book(const ComputeMeter::Burst& burst) {
+// What the rank does after a sleep, say to a file, must come after what the others did before that time.
+void keep_step(Picoseconds slept) {
+  process.slept_ahead += slept;
+  if (process.slept_ahead < longest_lead || !process.link.is_attached() || process.threads_in_calls > 0)
+    return;
+  process.slept_ahead = {};
+  if (process.link.horizon() <= now()) process.link.send_and_wait(now(), abi::Sleep{}, "a sleep");
+}
+
+void weigh_between_polls(ComputeMeter::Burst& burst) {
+  WorkBetweenPolls& work = process.streak.work;
+  const std::uint32_t yields = process.link.yields();
+  const bool is_cold = std::exchange(thread.yields_at_last_burst, yields) != yields;
+  work.add_burst(burst.counted + burst.too_short, process.link.settings().compute_floor, is_cold);
+  if (work.is_found()) burst.counted += std::exchange(burst.too_short, {});
+}
+
+void book(ComputeMeter::Burst burst) {
   const abi::Settings& settings = process.link.settings();
   const bool leads = is_leading();
-  if (leads && process.streak.is_spinning) process.streak.outside_time += burst.counted + burst.too_short;
+  if (leads && process.streak.is_timed) process.streak.outside_time += burst.counted + burst.too_short;
   if (!settings.measures_compute) return;
-  if (leads) account().too_short_compute += burst.too_short;
+  if (leads) {
+    weigh_between_polls(burst);
+    account().too_short_compute += burst.too_short;
+  }
   if (burst.counted == Picoseconds{}) return;
 
   const Picoseconds before = now();
@@ -69,7 +96,7 @@ void end_burst(const char* call) {
 
 void begin_burst(const char* call) {
   const bool is_wanted =
-      process.link.settings().measures_compute || (is_leading() && process.streak.is_spinning);
+      process.link.settings().measures_compute || (is_leading() && process.streak.is_timed);
   if (is_wanted && process.leader.load(relaxed) != nullptr) thread.meter.start(call, process.link.yields());
 }
 
@@ -137,6 +164,7 @@ void enter_library(const char* call) {
   thread.reads_in_call = 0;
   thread.shown_ahead = {};
   end_burst(call);
+  ++process.threads_in_calls;
   if (!is_leading()) {
     start_clock();
     const std::scoped_lock lock(process.handover);
@@ -149,6 +177,7 @@ void enter_library(const char* call) {
 void leave_library() {
   if (thread.depth == 1) {
     thread.time = now();
+    --process.threads_in_calls;
     begin_burst(thread.call);
   }
   if (thread.depth > 0) --thread.depth;
@@ -202,8 +231,11 @@ Pause::~Pause() {
 
 void Pause::lasted_until(Picoseconds time) const {
   if (!is_outermost_ || time <= now()) return;
-  interrupt_streak();
+  const std::scoped_lock lock(process.handover);
+  const Picoseconds start = now();
+  if (is_leading()) end_streak();
   advance_to(time);
+  if (is_leading()) keep_step(now() - start);
 }
 
 Streak& streak() { return process.streak; }

@@ -4,6 +4,7 @@
 // thread, the one that last called the library (at first the main thread), moves the rank's clock.
 #pragma once
 
+#include "driver/clock/compute_meter.hpp"
 #include "driver/clock/keeper_link.hpp"
 
 namespace weir::driver {
@@ -58,6 +59,7 @@ class Pause {
   Pause(const Pause&) = delete;
   Pause& operator=(const Pause&) = delete;
 
+  // Moves the clock, and lets the other ranks catch up with it.
   void lasted_until(Picoseconds time) const;
 
  private:
@@ -70,8 +72,11 @@ class Pause {
 struct Streak {
   std::uint64_t polls = 0;
   Picoseconds began{};
-  bool is_spinning = false;    // the keeper has been told, and bursts are measured in either compute mode
-  Picoseconds outside_time{};  // CPU time of the program while spinning
+  bool is_spinning = false;    // the keeper has been told
+  bool is_timed = false;       // bursts are measured in either compute mode
+  Picoseconds outside_time{};  // CPU time of the program while timed
+  Picoseconds skipped{};
+  WorkBetweenPolls work;  // outlasts counted compute
 };
 
 // A sleep or counted compute ends it too.

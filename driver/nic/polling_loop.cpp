@@ -28,8 +28,8 @@ constexpr int timed_quantum_divisor = 256;
 constexpr std::uint64_t polls_until_time_driven = 1 << 22;
 constexpr std::uint64_t quanta_until_time_driven = 16;
 
-// More CPU time than this between polls, on average, is work and not just the loop.
-constexpr Picoseconds work_between_polls = 250ns;
+// Timing a poll costs about as much as making it, so only the last of a quantum's blind polls are timed.
+constexpr std::uint64_t most_timed_polls = 2048;
 constexpr std::uint64_t polls_averaged = 4096;
 
 Picoseconds poll_cost() { return std::max(keeper_link().settings().poll, Picoseconds(1)); }
@@ -49,17 +49,25 @@ std::optional<Picoseconds> PollingLoop::begin_poll(std::uint64_t events_taken) {
 
 void PollingLoop::end_poll(bool is_empty) {
   ++streak().polls;
+  streak().work.add_poll();
+  streak().is_timed = streak().is_spinning && spinning_.blind_polls <= most_timed_polls;
+  if (streak().is_timed) ++spinning_.recent_polls;
   if (skipping_from_) {
     const Picoseconds slept = now() - *std::exchange(skipping_from_, std::nullopt);
     const std::int64_t polls =
         std::max(std::clamp(slept / poll_cost(), 1L, polls_in_a_sleep), slept / longest_poll);
-    account().skipped_polling += std::max(slept - polls * poll_cost(), Picoseconds{});
+    const Picoseconds skipped = std::max(slept - polls * poll_cost(), Picoseconds{});
+    streak().skipped += skipped;
+    account().skipped_polling += skipped;
+    account().stretched_polling += skipped;
     spinning_.prepaid_polls = polls - 1;
   } else if (spinning_.prepaid_polls > 0) {
     --spinning_.prepaid_polls;
   } else if (is_empty) {
     charge(poll_cost());
   }
+  // The loop was waiting for this event, and would have lasted as long.
+  if (!is_empty) account().stretched_polling -= std::exchange(streak().skipped, {});
 }
 
 std::optional<Picoseconds> PollingLoop::spin(std::uint64_t events_taken) {
@@ -93,7 +101,7 @@ abi::Spin PollingLoop::next_quantum(std::uint64_t events_taken) {
   quantum = std::max(quantum, polls_in_a_sleep * poll_cost());
 
   using Loop = abi::Spin::Loop;
-  Loop loop = computes(polls) || has_busy_helpers() || has_read ? Loop::alive : Loop::idle;
+  Loop loop = computes() || has_busy_helpers() || has_read ? Loop::alive : Loop::idle;
   if (has_read && keeps_reading &&
       streak().polls * keeper_link().settings().ranks >= polls_until_time_driven) {
     loop = Loop::time_driven;
@@ -102,14 +110,14 @@ abi::Spin PollingLoop::next_quantum(std::uint64_t events_taken) {
 }
 
 // What is measured here decides only whether a run is stuck, and never moves a clock.
-bool PollingLoop::computes(std::uint64_t new_polls) {
+bool PollingLoop::computes() {
+  spinning_.recent_outside_time += std::exchange(streak().outside_time, {});
   if (spinning_.recent_polls > polls_averaged) {
     spinning_.recent_polls /= 2;
     spinning_.recent_outside_time /= 2;
   }
-  spinning_.recent_polls += new_polls;
-  spinning_.recent_outside_time += std::exchange(streak().outside_time, {});
-  return spinning_.recent_outside_time / spinning_.recent_polls > work_between_polls;
+  return spinning_.recent_outside_time >
+         static_cast<std::int64_t>(spinning_.recent_polls) * WorkBetweenPolls::least;
 }
 
 // Another thread that runs or sleeps may yet end the loop. One that is short of a core shows no CPU time for

@@ -30,13 +30,13 @@ class PollingLoop {
     std::uint64_t clock_reads_seen = 0;
     std::uint64_t quanta_with_reads = 0;
     Picoseconds recent_outside_time{};
-    std::uint64_t recent_polls = 0;
+    std::uint64_t recent_polls = 0;  // of those that were timed
     std::chrono::nanoseconds helper_time{};
   };
 
   std::optional<Picoseconds> spin(std::uint64_t events_taken);
   abi::Spin next_quantum(std::uint64_t events_taken);
-  bool computes(std::uint64_t new_polls);
+  bool computes();
   bool has_busy_helpers();
 
   Spinning spinning_;

@@ -4,7 +4,8 @@
 
 namespace weir::sim {
 
-Activity::Activity(Rank ranks, Picoseconds settling) : settling_(settling), members_(ranks), counts_{ranks} {}
+Activity::Activity(Rank ranks, Picoseconds settling, std::uint64_t stuck_polls)
+    : settling_(settling), stuck_polls_(stuck_polls), members_(ranks), counts_{ranks} {}
 
 void Activity::expect(Picoseconds time, Rank rank, const Change& change) {
   agenda_.push({time, rank, serial_++, change});
@@ -45,7 +46,16 @@ void Activity::set_state(Rank rank, State state) {
   ++counts_[static_cast<std::size_t>(state)];
   if (member.skips_until != Picoseconds{})
     skip_ends_.erase(skip_ends_.find(std::exchange(member.skips_until, {})));
-  if (state != State::spinning) futile_polls_ = 0;
+  if (state != State::spinning) end_futility();
+}
+
+void Activity::count_futile(Member& member, std::uint64_t polls) {
+  constexpr std::uint64_t share_divisor = 100;
+  const std::uint64_t share = std::max<std::uint64_t>(stuck_polls_ / share_divisor, 1);
+  if (std::exchange(member.futile_spell, futile_.spell) != futile_.spell) member.futile_polls = 0;
+  if (member.futile_polls < share && member.futile_polls + polls >= share) ++futile_.ranks_with_share;
+  member.futile_polls += polls;
+  futile_.polls += polls;
 }
 
 void Activity::stop(const Entry& entry, State state) {
@@ -74,7 +84,11 @@ Activity::Verdict Activity::judge(const Entry& entry, const abi::Spin& spin, boo
   const bool skips = member.skips_until != Picoseconds{};
   if (skips) skip_ends_.insert(member.skips_until);
   const bool is_futile = !skips && count(State::spinning_alive) == 0 && count(State::absent) == 0;
-  futile_polls_ = is_futile ? futile_polls_ + spin.polls : 0;
+  if (is_futile) {
+    count_futile(member, spin.polls);
+  } else {
+    end_futility();
+  }
   return {entry.rank, member.skips_until, has_event};
 }
 

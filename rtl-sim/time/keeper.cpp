@@ -16,10 +16,9 @@ Keeper::Keeper(const Channel& channel, const Platform& platform, const manager::
     : channel_(channel),
       cycle_(platform.switches.cycle),
       latency_(platform.nic.latency),
-      stuck_polls_(platform.run.stuck_polls),
       members_(make_members()),
       hosts_(list_hosts()),
-      activity_(channel.ranks(), 2 * latency_),
+      activity_(channel.ranks(), 2 * latency_, platform.run.stuck_polls),
       fabric_(platform, network, hosts_) {
   for (Rank rank = 0; rank < channel.ranks(); ++rank) running_.push_back(rank);
   run_to(cycle_);
@@ -45,7 +44,7 @@ std::vector<Host*> Keeper::list_hosts() {
 void Keeper::on_event(Rank rank, Picoseconds visible_at) {
   activity_.note_event(rank, visible_at);
   Member& member = members_[rank];
-  if (member.state != State::waiting || member.first_event != abi::never) return;
+  if (member.state != State::waiting || !member.wakes_on_event || member.first_event != abi::never) return;
   member.first_event = visible_at;
   notified_.push_back(rank);
 }
@@ -93,6 +92,9 @@ void Keeper::handle(Rank rank, const HostPort::Record& record) {
       if (fields.deadline == abi::never) activity_.expect(member.clock, rank, fields);
       member.port.exchange_room();
       begin_wait(rank, fields.deadline, fields.events_taken != member.port.events_raised());
+    } else if constexpr (std::is_same_v<Fields, abi::Sleep>) {
+      member.wakes_on_event = false;
+      begin_wait(rank, member.clock, false);
     } else if constexpr (std::is_same_v<Fields, abi::Spin>) {
       member.state = State::judged;
       activity_.expect(member.clock, rank, fields);
@@ -123,6 +125,7 @@ void Keeper::end_wait(Rank rank, Picoseconds clock) {
   Member& member = members_[rank];
   if (member.deadline != abi::never) deadlines_.erase({member.deadline, rank});
   member.deadline = member.first_event = abi::never;
+  member.wakes_on_event = true;
   set_running(rank, clock);
   member.port.answer();
 }

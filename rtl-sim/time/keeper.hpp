@@ -64,6 +64,7 @@ class Keeper {
     Picoseconds first_event = abi::never;  // raised during its wait
     Picoseconds excused_until{};           // zero unless it is passed over
     std::uint64_t pulse_when_excused = 0;
+    bool wakes_on_event = true;
     bool is_listed = true;  // in running_
     bool is_marked = false;
 
@@ -98,7 +99,6 @@ class Keeper {
 
   const Channel& channel_;
   const Picoseconds cycle_, latency_;
-  const std::uint64_t stuck_polls_;
   std::vector<Member> members_;
   std::vector<Host*> hosts_;
   Activity activity_;

@@ -1,6 +1,7 @@
 // The fabric's side of the keeper: how far each step goes, and whom to wait for when none can be made.
 #include <systemc>
 
+#include "rtl-sim/fabric/alarm.hpp"
 #include "rtl-sim/time/keeper.hpp"
 
 namespace weir::sim {
@@ -8,8 +9,6 @@ namespace {
 
 // A rank that holds the keeper back reports at least this often, for it may have posted something.
 constexpr Picoseconds longest_hold = 100us;
-
-Picoseconds kernel_time() { return Picoseconds(sc_core::sc_time_stamp().value()); }
 
 void run_kernel_for(Picoseconds span) {
   try {
@@ -23,7 +22,7 @@ void run_kernel_for(Picoseconds span) {
 
 Keeper::Status Keeper::advance(std::chrono::nanoseconds slice) {
   const auto slice_end = std::chrono::steady_clock::now() + slice;
-  while (activity_.futile_polls() < stuck_polls_) {
+  while (!activity_.is_stuck()) {
     const Picoseconds slowest = visit_running();
     const Picoseconds limit = slowest == abi::never ? abi::never : cycle_of(slowest + latency_);
     const Goal goal = next_goal();
@@ -47,7 +46,7 @@ Keeper::Goal Keeper::next_goal() const {
   };
   if (sc_core::sc_pending_activity()) {
     // An event raised then may wake a rank, whose answer takes two latencies to come back.
-    const Picoseconds next = kernel_time() + Picoseconds(sc_core::sc_time_to_pending_activity().value());
+    const Picoseconds next = simulated_time() + Picoseconds(sc_core::sc_time_to_pending_activity().value());
     if (next >= abi::end_of_time) throw RunError("the run has reached the limit of simulated time, 53 days");
     include(cycle_of(next) + cycle_, cycle_of(next + 2 * latency_));
   }
@@ -62,7 +61,7 @@ Keeper::Goal Keeper::next_goal() const {
 
 void Keeper::run_to(Picoseconds frontier) {
   frontier_ = frontier;
-  run_kernel_for(frontier - Picoseconds(1) - kernel_time());
+  run_kernel_for(frontier - Picoseconds(1) - simulated_time());
   const Picoseconds horizon = frontier + latency_;
   channel_.header().horizon.store(horizon, std::memory_order_release);
   reached_ = std::max(reached_, earliest_post());

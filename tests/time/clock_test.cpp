@@ -31,6 +31,14 @@ TEST(Clocks, EverySleepMovesTheClockInsteadOfWaiting) {
   EXPECT_NEAR(run.summary["simulated_seconds"], 8 * 3600, 1e-6);
 }
 
+TEST(Clocks, SleepsKeepStepSoThatFilesAppearInSimulatedOrder) {
+  const TemporaryFolder folder;
+  const Played run = play_through({"sleep_until_a_file_exists", folder / "flag", 3});
+  EXPECT_EQ(run["1.saw_it_at"], ps(3s));
+  EXPECT_THAT(run["2.saw_it_at"], is_between(2500ms, 2500ms + 200us));
+  EXPECT_EQ(run.summary["deterministic"], true);
+}
+
 TEST(Clocks, ALoopOnTheClockEnds) {
   EXPECT_EQ(play_through({.name = "loop_on_the_clock", .keys = {"host.clock_read=5ns"}})["0.reads"], 999'999);
   EXPECT_LE(play_through({.name = "loop_on_the_clock", .compute = "measured"})["0.reads"], 999'999);
@@ -110,6 +118,22 @@ TEST(BurstFilter, DropsALoneSpikeButNotWorkThatRecurs) {
   pass_quietly(1, 8);
   EXPECT_FALSE(counts(1, 30us));
   EXPECT_TRUE(counts(2, 2us * driver::BurstFilter::floors_beyond_doubt));
+}
+
+TEST(WorkBetweenPolls, IsFoundInSteadyWorkButNotInSpikesOrColdStarts) {
+  driver::WorkBetweenPolls work;
+  const auto is_found_after = [&](Picoseconds burst, int every, bool is_cold) {
+    for (int poll = 0; poll < 3 * driver::WorkBetweenPolls::polls_judged; ++poll) {
+      work.add_poll();
+      work.add_burst(poll % every == 0 ? burst : 50ns, 4us, is_cold);
+    }
+    return work.is_found();
+  };
+  EXPECT_FALSE(is_found_after(100us, 64, false));
+  EXPECT_FALSE(is_found_after(1us, 1, true));
+  EXPECT_TRUE(is_found_after(3us, 8, false));
+  EXPECT_TRUE(is_found_after(1us, 1, true));
+  EXPECT_FALSE(is_found_after(50ns, 1, false));
 }
 
 TEST(HostCosts, CopiesAndReductionsFollowTheBandwidths) {

@@ -84,6 +84,8 @@ TEST(Polling, ALoopEndsWhenAWaitWould) {
     EXPECT_NEAR(timed[name], time, ps(20ns)) << name;
   }
   EXPECT_NEAR(polled.summary["skipped_polling_seconds"], 1, 0.01);
+  EXPECT_EQ(polled.summary["stretched_polling_seconds"], 0.0);
+  EXPECT_THAT(polled.err, testing::Not(testing::HasSubstr("polling:")));
 }
 
 TEST(Polling, AFixedLoopInAQuietWorldCostsItsFaceValue) {
@@ -98,6 +100,22 @@ TEST(Polling, AFixedLoopBesideABusyRankIsStretchedWithinBounds) {
   };
   EXPECT_EQ(taken("512"), ps(512 * 20ns));
   EXPECT_THAT(taken("100000"), is_between(100'000 * 20ns, 100'000 * 107us));
+}
+
+TEST(Polling, AStretchIsReported) {
+  const Played run = play_through({"poll_beside_a_busy_rank", "100000", 2, "none", {"host.poll=20ns"}});
+  EXPECT_NEAR(run.summary["stretched_polling_seconds"], (run["0.taken"] - ps(100'000 * 20ns)) * 1e-12, 1e-4);
+  EXPECT_THAT(run.err, testing::HasSubstr("weir: polling: "));
+}
+
+TEST(Polling, MeasuredWorkBetweenPollsCountsAndIsNotStretched) {
+  const Played run = play_through({"work_and_poll", "", 2, "measured", {"host.compute_floor=20us"}});
+  EXPECT_THAT(run["0.taken"], is_between(9ms, 100ms));
+  EXPECT_LT(run.summary["skipped_polling_seconds"], 1e-3);
+}
+
+TEST(Polling, ManyRanksThatEachPollALittleAreNotStuck) {
+  play_through({"poll_a_fixed_number", "9000", 160, "none", {"run.stuck_polls=1000000"}});
 }
 
 TEST(Polling, ASpinnerThatWasMovedOnIsWaitedFor) {

@@ -54,6 +54,18 @@ TEST_F(Rings, KeepRecordsInOrderThroughWrapsAndOverflows) {
   EXPECT_GT(ring->written, 20 * Ring::capacity);
 }
 
+TEST_F(Rings, KeepATrickleInTheirFirstPage) {
+  for (std::uint64_t tag = 0; tag < 1000; ++tag) {
+    ASSERT_TRUE(push(tag, tag % 40));
+    const auto record = reader.front();
+    ASSERT_TRUE(record);
+    ASSERT_EQ(record->time.count(), tag);
+    ASSERT_LT(record->bytes.data() - ring->bytes.data(), 4096);
+    reader.pop();
+    reader.release();
+  }
+}
+
 TEST_F(Rings, LeadNoReaderOutsideWhenOverwritten) {
   unsigned refused = 0;
   for (int round = 0; round < 5000; ++round) {

@@ -1,6 +1,7 @@
 // Ranks that read clocks, sleep and compute.
 #include <poll.h>
 #include <semaphore.h>
+#include <sys/stat.h>
 #include <sys/time.h>
 #include <sys/wait.h>
 #include <threads.h>
@@ -57,6 +58,19 @@ void sleep_each_way(const std::string&) {
          time_taken([&] { clock_nanosleep(CLOCK_MONOTONIC, TIMER_ABSTIME, &deadline, nullptr); }));
   const timespec malformed{0, -1};
   require(nanosleep(&malformed, nullptr) == -1 && errno == EINVAL, "a malformed sleep is refused");
+}
+
+// Rank 0 takes much wall-clock time to get to 2.5 s, where it makes the file. Its message wakes no sleeper.
+void sleep_until_a_file_exists(const std::string& path) {
+  if (self() == 0) {
+    send(1);
+    compute_for(50ms);
+    usleep(2'500'000);
+    require(mkdir(path.c_str(), 0700) == 0, "the file is made");
+    return;
+  }
+  while (access(path.c_str(), F_OK) != 0) usleep(self() == 1 ? 1'000'000 : 70);
+  report("saw_it_at", now());
 }
 
 void loop_on_the_clock(const std::string&) {
@@ -187,6 +201,7 @@ void charge_host_work(const std::string&) {
 Scenarios clock_scenarios() {
   return {{"read_each_clock", read_each_clock},
           {"sleep_each_way", sleep_each_way},
+          {"sleep_until_a_file_exists", sleep_until_a_file_exists},
           {"loop_on_the_clock", loop_on_the_clock},
           {"time_out_each_way", time_out_each_way},
           {"be_signalled_in_time", be_signalled_in_time},

@@ -87,7 +87,7 @@ void signal_a_busy_launcher(const std::string& signal) {
   }
   if (self() == 2) {
     nic().wait(20us);
-    sleep(100);
+    weir_rank_charge_reduce(1ULL << 40);  // so as not to hold the fabric back
     block_for(50ms);
     const char* launcher = std::getenv("LAUNCHER");  // from a wrapper
     kill(launcher != nullptr ? std::atoi(launcher) : getppid(), std::stoi(signal));

@@ -41,6 +41,17 @@ void poll_beside_a_busy_rank(const std::string& count) {
   while (!nic().wait(10ms)) continue;
 }
 
+// Steps of work under the floor, with a poll after each, beside a rank that sleeps.
+void work_and_poll(const std::string&) {
+  if (self() != 0) return static_cast<void>(sleep(10));
+  report("taken", time_taken([] {
+           for (int step = 0; step < 5000; ++step) {
+             compute_for(2us);
+             poll_times(1);
+           }
+         }));
+}
+
 // Rank 0's last sleep ends long after rank 2's, and rank 1 must not be called stuck meanwhile.
 void outlast_a_sleeper(const std::string&) {
   if (self() == 0) {
@@ -83,6 +94,7 @@ Scenarios polling_scenarios() {
   return {{"await_a_late_rank", await_a_late_rank},
           {"poll_a_fixed_number", poll_a_fixed_number},
           {"poll_beside_a_busy_rank", poll_beside_a_busy_rank},
+          {"work_and_poll", work_and_poll},
           {"outlast_a_sleeper", outlast_a_sleeper},
           {"poll_and", poll_and}};
 }
