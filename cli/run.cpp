@@ -28,7 +28,13 @@ void report(const Summary& summary, const ResultsFolder& results) {
 int execute(const RunOptions& options) {
   const Machine machine(options.machine);
   const ResultsFolder results(options);
-  const Summary summary = simulate(options, machine);
+  RunOptions reporting = options;
+  reporting.job.on_abandoned = [&,
+                                started = std::chrono::steady_clock::now()](const launch::Outcome& outcome) {
+    const std::chrono::duration<double> wall = std::chrono::steady_clock::now() - started;
+    report({options, machine, outcome, wall.count()}, results);
+  };
+  const Summary summary = simulate(reporting, machine);
   report(summary, results);
   return summary.outcome.exit_status;
 }

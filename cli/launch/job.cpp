@@ -33,6 +33,7 @@ Outcome gather_outcome(const Ending& ending, const sim::Channel& channel) {
     keep_largest(outcome.compute, slot.account.compute);
     keep_largest(outcome.too_short_compute, slot.account.too_short_compute);
     keep_largest(outcome.skipped_polling, slot.account.skipped_polling);
+    keep_largest(outcome.stretched_polling, slot.account.stretched_polling);
     const std::size_t used = std::min<std::size_t>(slot.tallies_used, slot.tallies.size());
     for (std::size_t i = 0; i < used; ++i) add_tally(outcome.collectives, slot.tallies[i]);
   }
@@ -59,7 +60,15 @@ Outcome run_job(const Job& job, const Platform& platform, const manager::Network
     pmi_sockets.push_back(processes.start_next());
   }
 
+  std::optional<SignalWatch> watch(std::in_place, signals, [&](int signal) {
+    processes.kill_all();
+    const Outcome outcome = gather_outcome(interrupted_by(signal), channel);
+    if (job.on_abandoned) job.on_abandoned(outcome);
+    std::_Exit(outcome.exit_status);
+  });
   sim::Keeper keeper(channel, platform, network);
+  watch.reset();
+
   Supervisor supervisor(job, platform, channel, signals, processes, keeper, std::move(pmi_sockets));
   const Ending ending = supervisor.run();
   processes.kill_all();  // while their sockets are open, or each would complain of PMI

@@ -1,6 +1,8 @@
 #include "cli/launch/processes.hpp"
 
 #include <fmt/core.h>
+#include <sched.h>
+#include <sys/personality.h>
 #include <sys/prctl.h>
 #include <sys/socket.h>
 #include <sys/wait.h>
@@ -35,6 +37,16 @@ rlimit allow_a_socket_each(Rank ranks) {
   return original;
 }
 
+// Both are inherited, and make the switches between ranks cheaper; a refusal costs only speed. A batch
+// process that wakes another keeps its core, and ranks with equal addresses share what the branch predictor
+// has learnt.
+void favour_context_switches() {
+  const sched_param no_priority{};
+  if (sched_getscheduler(0) == SCHED_OTHER) sched_setscheduler(0, SCHED_BATCH, &no_priority);
+  constexpr unsigned long query = 0xffffffff;
+  if (const int persona = personality(query); persona != -1) personality(persona | ADDR_NO_RANDOMIZE);
+}
+
 }  // namespace
 
 Processes::Processes(const Job& job, const sim::Channel& channel, const Signals& signals)
@@ -49,6 +61,7 @@ Processes::Processes(const Job& job, const sim::Channel& channel, const Signals&
   environment_["PMI_FD"] = std::to_string(pmi_number_.get());
   environment_["PMI_SIZE"] = std::to_string(channel.ranks());
   checked(prctl(PR_SET_CHILD_SUBREAPER, 1), "cannot adopt the ranks' orphans");
+  favour_context_switches();
 }
 
 Processes::~Processes() {

@@ -1,6 +1,10 @@
 #include "cli/launch/signals.hpp"
 
+#include <poll.h>
+#include <sys/eventfd.h>
 #include <sys/signalfd.h>
+
+#include <array>
 
 namespace weir::launch {
 
@@ -31,5 +35,17 @@ std::optional<int> Signals::interruption() {
   }
   return interruption_;
 }
+
+SignalWatch::SignalWatch(Signals& signals, std::function<void(int)> on_interruption)
+    : stop_(sim::checked(eventfd(0, EFD_CLOEXEC), "eventfd")),
+      thread_([&signals, stop = stop_.get(), answer = std::move(on_interruption)] {
+        std::array<pollfd, 2> sources{{{stop, POLLIN, 0}, {signals.descriptor(), POLLIN, 0}}};
+        while (sources[0].revents == 0) {
+          if (const std::optional<int> signal = signals.interruption()) return answer(*signal);
+          poll(sources.data(), sources.size(), -1);
+        }
+      }) {}
+
+SignalWatch::~SignalWatch() { eventfd_write(stop_.get(), 1); }
 
 }  // namespace weir::launch

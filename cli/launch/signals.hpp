@@ -2,7 +2,9 @@
 #pragma once
 
 #include <csignal>
+#include <functional>
 #include <optional>
+#include <thread>
 
 #include "rtl-sim/time/descriptor.hpp"
 
@@ -27,6 +29,17 @@ class Signals {
   sigset_t original_mask_{};
   sim::Descriptor descriptor_;
   std::optional<int> interruption_;
+};
+
+// Answers an interruption on a thread of its own, while the launcher is busy and leaves `signals` alone.
+class SignalWatch {
+ public:
+  SignalWatch(Signals& signals, std::function<void(int)> on_interruption);
+  ~SignalWatch();
+
+ private:
+  sim::Descriptor stop_;
+  std::jthread thread_;
 };
 
 }  // namespace weir::launch

@@ -1,8 +1,12 @@
 // How runs start and end.
+#include <sched.h>
+
 #include <csignal>
+#include <future>
 #include <thread>
 
 #include "cli/launch/process_table.hpp"
+#include "cli/launch/signals.hpp"
 #include "tests/time/scenario.hpp"
 
 namespace weir::test {
@@ -46,6 +50,11 @@ TEST(Launch, RanksKeepTheUsersLimitOnFiles) {
   EXPECT_EQ(result.status, 0) << result;
   EXPECT_EQ(result.out.size(), 100 * 3);
   EXPECT_THAT(result.out, testing::StartsWith("80\n"));
+}
+
+TEST(Launch, RanksAreBatchProcesses) {
+  const Result result = weir_run({"-n", "1", "cut", "-d", " ", "-f", "41", "/proc/self/stat"});
+  EXPECT_EQ(result.out, std::to_string(SCHED_BATCH) + "\n") << result;
 }
 
 TEST(Launch, NoDescendantOutlivesTheRun) { expect_clean_end(play({"leave_a_daemon", "", 2}), 0, ""); }
@@ -122,6 +131,23 @@ TEST(Ending, ASignalEndsARunWhoseFabricIsBusy) {
     expect_clean_end(play({"signal_a_busy_launcher", std::to_string(signal), 3}), 128 + signal,
                      "interrupted");
   }
+}
+
+TEST(Ending, ASignalEndsARunWhoseNetworkIsBeingBuilt) {
+  const Played run = play({.name = "unused",
+                           .keys = {"topology.kind=torus", "topology.shape=16x16x12"},
+                           .wrapper = "tail -f /dev/null & echo 0.pid $!; kill -TERM $PPID; wait"});
+  expect_clean_end(run, 128 + SIGTERM, "interrupted");
+}
+
+TEST(SignalWatch, AnswersWhileTheLauncherIsBusy) {
+  launch::Signals signals;
+  std::promise<int> answered;
+  const launch::SignalWatch watch(signals, [&](int signal) { answered.set_value(signal); });
+  kill(getpid(), SIGTERM);
+  std::future<int> answer = answered.get_future();
+  ASSERT_EQ(answer.wait_for(5s), std::future_status::ready);
+  EXPECT_EQ(answer.get(), SIGTERM);
 }
 
 TEST(Ending, RanksDieWithAKilledLauncherEvenBehindWrappers) {
