@@ -37,9 +37,8 @@ rlimit allow_a_socket_each(Rank ranks) {
   return original;
 }
 
-// Both are inherited, and make the switches between ranks cheaper; a refusal costs only speed. A batch
-// process that wakes another keeps its core, and ranks with equal addresses share what the branch predictor
-// has learnt.
+// Both make the switches between ranks cheaper, so a refusal costs only speed. A batch process that wakes
+// takes no core from the keeper, and ranks with equal addresses share what the branch predictor has learnt.
 void favour_context_switches() {
   const sched_param no_priority{};
   if (sched_getscheduler(0) == SCHED_OTHER) sched_setscheduler(0, SCHED_BATCH, &no_priority);
@@ -61,7 +60,6 @@ Processes::Processes(const Job& job, const sim::Channel& channel, const Signals&
   environment_["PMI_FD"] = std::to_string(pmi_number_.get());
   environment_["PMI_SIZE"] = std::to_string(channel.ranks());
   checked(prctl(PR_SET_CHILD_SUBREAPER, 1), "cannot adopt the ranks' orphans");
-  favour_context_switches();
 }
 
 Processes::~Processes() {
@@ -108,6 +106,7 @@ void Processes::become_rank(Rank rank, int pmi_socket, int failure_pipe) {
   dup2(pmi_socket, pmi_number_.get());
   if (rank > 0) dup2(open("/dev/null", O_RDONLY | O_CLOEXEC), STDIN_FILENO);
   setrlimit(RLIMIT_NOFILE, &original_file_limit_);
+  favour_context_switches();
   sigprocmask(SIG_SETMASK, &signals_.original_mask(), nullptr);
 
   environment_["PMI_RANK"] = environment_[abi::rank_variable] = std::to_string(rank);
