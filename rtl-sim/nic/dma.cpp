@@ -27,6 +27,10 @@ void DmaReader::refill() {
 }
 
 Payload DmaReader::read(std::size_t size, std::size_t offset, std::size_t length) {
+  if (is_blank_) {
+    if (piece_.size() != size) std::fill_n((piece_ = Payload(size)).data(), size, std::byte{});
+    return piece_;
+  }
   // Inline bytes that fill a packet's flits by themselves are its payload already.
   if (host_ == nullptr && offset == 0 && length == filled_ && size == piece_.size()) return std::move(piece_);
 
@@ -44,6 +48,7 @@ Payload DmaReader::read(std::size_t size, std::size_t offset, std::size_t length
 }
 
 void DmaWriter::write(Bytes bytes) {
+  if (is_blank_) return;
   if (piece_.empty()) piece_.reserve(std::min(unwritten_, piece_bytes));
   piece_.insert(piece_.end(), bytes.begin(), bytes.end());
   unwritten_ -= bytes.size();

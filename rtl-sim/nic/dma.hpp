@@ -22,7 +22,7 @@ class DmaReader {
  public:
   DmaReader() = default;
   DmaReader(Host& host, std::uint64_t address, std::uint64_t length)
-      : host_(&host), address_(address), unread_(length) {}
+      : host_(&host), address_(address), unread_(length), is_blank_(host.is_blank(address)) {}
   explicit DmaReader(InlineBytes bytes) : piece_(std::move(bytes.padded)), filled_(bytes.length) {}
 
   // A payload of `size` bytes with the next `length` at `offset`, and zeros around them. After a fault, all
@@ -37,14 +37,17 @@ class DmaReader {
   std::uint64_t address_ = 0, unread_ = 0;
   Payload piece_;
   std::uint32_t filled_ = 0, used_ = 0;
-  bool faulted_ = false;
+  bool is_blank_ = false, faulted_ = false;
 };
 
 class DmaWriter {
  public:
   // With address 0 the bytes are kept, to go inline.
   DmaWriter(Host& host, std::uint64_t address, std::uint64_t length)
-      : host_(&host), address_(address), unwritten_(length) {}
+      : host_(&host),
+        address_(address),
+        unwritten_(length),
+        is_blank_(address != 0 && host.is_blank(address)) {}
 
   // The last of `length` bytes puts everything into the host's memory.
   void write(Bytes bytes);
@@ -55,7 +58,7 @@ class DmaWriter {
   Host* host_;
   std::uint64_t address_, unwritten_;
   std::vector<std::byte> piece_;
-  bool faulted_ = false;
+  bool is_blank_ = false, faulted_ = false;
 };
 
 }  // namespace weir::sim

@@ -56,6 +56,8 @@ class CollectiveLoad final : public Load {
                         in_seat(vectors_.gives(member)), in_seat(vectors_.takes(member)), marked(seat)});
   }
 
+  [[nodiscard]] bool is_blank() const override { return false; }
+
   void read(std::uint64_t address, std::span<std::byte> into) override {
     const std::uint64_t seat = address >> offset_bits;
     vectors_.read(seat % pattern_.members, round(seat), address & abi::max_length, into);

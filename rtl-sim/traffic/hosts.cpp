@@ -134,6 +134,8 @@ void Hosts::Host::raise(Picoseconds visible_at, const abi::Event& event, Bytes b
   }
 }
 
+bool Hosts::Host::is_blank(std::uint64_t address) const { return all->load(address >> own_bits).is_blank(); }
+
 bool Hosts::Host::read(std::uint64_t address, std::span<std::byte> into) {
   all->load(address >> own_bits).read(address & own_mask, into);
   return true;

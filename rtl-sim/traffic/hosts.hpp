@@ -78,6 +78,7 @@ class Hosts {
     void raise(Picoseconds visible_at, const abi::Event& event, Bytes bytes) override;
     bool read(std::uint64_t address, std::span<std::byte> into) override;
     bool write(std::uint64_t address, Bytes from) override;
+    [[nodiscard]] bool is_blank(std::uint64_t address) const override;
 
     [[nodiscard]] Picoseconds due() const { return steps.empty() ? never : steps.top().at; }
 

@@ -21,7 +21,7 @@ Load::Load(Hosts& hosts)
 }
 
 void Load::read(std::uint64_t address, std::span<std::byte> into) {
-  if (has_real_bytes_) copy_repeating({noise_, noise_period}, address, into);
+  copy_repeating({noise_, noise_period}, address, into);
 }
 
 void check_none_left(std::uint64_t left, const std::string& thing) {

@@ -41,6 +41,7 @@ class Load {
   virtual void step(Rank rank, Picoseconds now, std::uint64_t token) = 0;
 
   // DMA. Messages have no memory: they read noise, and their writes are dropped.
+  [[nodiscard]] virtual bool is_blank() const { return !has_real_bytes_; }
   virtual void read(std::uint64_t address, std::span<std::byte> into);
   virtual void write(std::uint64_t /*address*/, Bytes /*from*/) {}
 
