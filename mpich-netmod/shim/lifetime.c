@@ -1,4 +1,4 @@
-/* Loading the C++ side, opening it at MPI_Init, and closing it at MPI_Finalize. */
+/* Loading the C++ side at MPI_Init, and closing it at MPI_Finalize. */
 #include <dlfcn.h>
 #include <fcntl.h>
 #include <unistd.h>
@@ -26,41 +26,39 @@ static const struct weir_mpich services = {.error = make_error,
 
 static int progress_hook;
 
-static char load_error[256];
-
-/* Debian's libfabric links the PSM libraries, which time the processor against sleeps as they load. Before
- * main the rank's clock has not started, so those sleeps cost nothing; but PSM complains of the result on
- * stderr. */
-__attribute__((constructor)) static void load_netmod(void) {
-  if (!weir_rank_enter) return;
+/* Debian's libfabric links the PSM libraries, which time the processor against the clock as they load. With a
+ * simulated clock they complain on stderr. */
+static void* load_quietly(const char* name) {
   const int kept = fcntl(STDERR_FILENO, F_DUPFD_CLOEXEC, 3);
   const int nowhere = open("/dev/null", O_WRONLY | O_CLOEXEC);
   if (kept >= 0) dup2(nowhere, STDERR_FILENO);
-  void* library = dlopen("libweir-netmod.so", RTLD_NOW | RTLD_LOCAL);
-  netmod = library ? dlsym(library, MPL_QUOTE(WEIR_NETMOD)) : NULL;
-  if (!netmod) snprintf(load_error, sizeof load_error, "%s", dlerror());
+  void* library = dlopen(name, RTLD_NOW | RTLD_LOCAL);
   if (kept >= 0) dup2(kept, STDERR_FILENO);
   close(kept);
   close(nowhere);
+  return library;
 }
 
-static int explain_missing_netmod(void) {
+static int load_netmod(void) {
   char text[512];
-  if (weir_rank_enter) {
-    snprintf(text, sizeof text, "start the program with the `weir run` that was built with this libmpi: %s",
-             load_error);
-  } else {
+  if (!weir_rank_enter) {
     snprintf(text, sizeof text,
              "this program uses Weir's MPI, which needs a simulated network: start it with "
              "`weir run -n RANKS %s`",
              program_invocation_name);
+    return make_error(MPI_ERR_OTHER, text);
   }
+  void* library = load_quietly("libweir-netmod.so");
+  netmod = library ? dlsym(library, MPL_QUOTE(WEIR_NETMOD)) : NULL;
+  if (netmod) return MPI_SUCCESS;
+  snprintf(text, sizeof text, "start the program with the `weir run` that was built with this libmpi: %s",
+           dlerror());
   return make_error(MPI_ERR_OTHER, text);
 }
 
 int MPIDI_WEIR_init_local(int* tag_bits) {
-  if (!netmod) return explain_missing_netmod();
-  int error = netmod->open(&services, MPIR_Process.rank, MPIR_Process.size, &longest_header);
+  int error = load_netmod();
+  if (!error) error = netmod->open(&services, MPIR_Process.rank, MPIR_Process.size, &longest_header);
   if (!error) error = MPIR_Progress_hook_register(netmod->advance, &progress_hook);
   if (error) return error;
   MPIR_Progress_hook_activate(progress_hook);

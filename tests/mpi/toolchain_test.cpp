@@ -14,11 +14,10 @@ void succeed(const Arguments& command) {
   ASSERT_EQ(result.status, 0) << result;
 }
 
-Result expect_sum(const std::string& program) {
-  Result result = weir_run({"-n", "4", program});
+void expect_sum(const std::string& program) {
+  const Result result = weir_run({"-n", "4", program});
   EXPECT_EQ(result.out, "sum 6\n") << result;
   EXPECT_THAT(paths_of(result), testing::ElementsAre(testing::Key("switch")));
-  return result;
 }
 
 void expect_remedy(const std::string& program) {
@@ -53,6 +52,14 @@ TEST(Wrappers, ServeFindMpiFromAPathWithASpace) {
   succeed({"cmake", "--build", folder / "out"});
   expect_sum(folder / "out/sum_c");
   expect_sum(folder / "out/sum_fortran");
+}
+
+TEST(Library, LoadsLateAtNoCostAndInSilence) {
+  const TemporaryFolder folder;
+  succeed({"gcc", source("tests/mpi/programs/loads_mpi.c"), "-o", folder / "program"});
+  const Result result = weir_run({"-n", "1", "--compute", "none", folder / "program"});
+  EXPECT_EQ(result.out, "0.000000\n") << result;
+  EXPECT_THAT(result.err, testing::StartsWith("weir: "));
 }
 
 // With a cache of its own, and an archive, so that it asks no mirror.
