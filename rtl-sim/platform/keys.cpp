@@ -55,7 +55,8 @@ std::string small_buffer(const Platform& platform, const Value& /*value*/) {
 }
 
 std::string unusable_model(const Platform& platform, const Value& value) {
-  if (platform.switches.model.empty() || platform.run.engine != Engine::fast) return missing(platform, value);
+  if (std::string fault = missing(platform, value); !fault.empty()) return fault;
+  if (platform.switches.model.empty() || platform.run.engine != Engine::fast) return "";
   return "is RTL, which the fast engine does not run; add --engine rtl or --engine check";
 }
 

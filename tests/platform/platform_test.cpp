@@ -39,6 +39,9 @@ TEST_F(PlatformFile, EveryKeyReachesItsOwnMemberAndSurvivesJson) {
                                              "topology.file=" + graph,
                                              "link.latency=11ns",
                                              "switch.configuration=full",
+                                             "switch.ports=8",
+                                             "switch.flit_bits=512",
+                                             "switch.buffer_flits=2048",
                                              "switch.cycle=2ns",
                                              "switch.groups=9",
                                              "switch.windows=7",
@@ -56,6 +59,7 @@ TEST_F(PlatformFile, EveryKeyReachesItsOwnMemberAndSurvivesJson) {
                                              "manager.write_time=21ns",
                                              "manager.idle_time=22ns",
                                              "manager.retry_calls=23",
+                                             "run.engine=check",
                                              "run.stuck_polls=24",
                                              "run.pass_over_after=25ms"};
   ASSERT_EQ(assignments.size(), keys().size());
@@ -66,11 +70,11 @@ TEST_F(PlatformFile, EveryKeyReachesItsOwnMemberAndSurvivesJson) {
   using testing::FieldsAre;
   EXPECT_THAT(topology, FieldsAre(TopologyKind::dragonfly, 5, 2, 4, 3, ElementsAre(6, 7), graph));
   EXPECT_THAT(link, FieldsAre(11ns));
-  EXPECT_THAT(switches, FieldsAre("full", 2ns, 9, 7, model));
+  EXPECT_THAT(switches, FieldsAre("full", 8, 512, 2048, 2ns, 9, 7, model));
   EXPECT_THAT(nic, FieldsAre(12ns, 13ns));
   EXPECT_THAT(host, FieldsAre(14ns, 15ns, 16ns, 17e9, 18e9, 0.1, 19ns));
   EXPECT_THAT(manager, FieldsAre(20ns, 21ns, 22ns, 23));
-  EXPECT_THAT(run, FieldsAre(24, 25ms));
+  EXPECT_THAT(run, FieldsAre(Engine::check, 24, 25ms));
 }
 
 TEST(PlatformKeys, EveryDefaultIsValid) {
@@ -89,6 +93,15 @@ TEST(PlatformKeys, AMisspeltKeyGetsTheNearestAndItsNeighbours) {
   EXPECT_THAT(refusal_to_set("colour=red"), AllOf(HasSubstr("unknown key 'colour';"),
                                                   HasSubstr("topology.kind"), HasSubstr("run.stuck_polls")));
   EXPECT_THAT(refusal_to_set("link.latency"), HasSubstr("'link.latency' is not KEY=VALUE"));
+}
+
+TEST(PlatformKeys, AShapeMustSuitTheSwitchAndTheEngine) {
+  EXPECT_THAT(refusal_to_set("switch.ports=1"), HasSubstr("give 2 or more"));
+  EXPECT_THAT(refusal_to_set("switch.flit_bits=300"), HasSubstr("a multiple of 128 from 256"));
+  EXPECT_THAT(refusal_to_set("switch.buffer_flits=100"), HasSubstr("give at least 265"));
+  EXPECT_THAT(refusal_of("default", {"switch.ports=32", "run.engine=rtl"}),
+              HasSubstr("only the named configurations"));
+  EXPECT_THAT(refusal_to_set("switch.model=/proc/self/exe"), HasSubstr("add --engine rtl"));
 }
 
 TEST(PlatformKeys, PlannedKeysAreRefusedByName) {
