@@ -92,18 +92,18 @@ int execute(const TrafficOptions& options) {
   if (!run.out.empty()) observer.on_flow = [&](const traffic::FlowRecord& flow) { csv.add(flow); };
   const traffic::Outcome outcome = traffic::run(workload, machine.platform, machine.network, observer);
   const std::chrono::duration<double> wall = std::chrono::steady_clock::now() - started;
-  const Summary summary{run, machine, summarise(outcome, watch->signal), wall.count()};
+  const launch::Outcome ending = summarise(outcome, watch->signal);
+  const Summary summary{run, machine, ending, wall.count()};
   watch.reset();
 
   const TrafficReport report{summary, outcome.parts, static_cast<double>(std::clock()) / CLOCKS_PER_SEC};
   const std::string json = options.json || !run.out.empty() ? report.json() : "";
-  if (options.json || summary.outcome.exit_status == 0)
-    fmt::print("{}", options.json ? json : report.table());
+  if (options.json || ending.exit_status == 0) fmt::print("{}", options.json ? json : report.table());
   std::fflush(stdout);
   fmt::print(stderr, "{}{}", summary.text(), options.json ? report.notes() : "");
   results.keep(summary_file, json);
   csv.keep();
-  return summary.outcome.exit_status;
+  return ending.exit_status;
 }
 
 }  // namespace weir::cli

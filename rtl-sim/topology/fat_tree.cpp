@@ -38,7 +38,7 @@ unsigned choose_levels(const TopologyKeys& keys, unsigned ports, unsigned hosts)
   if (hosts > holds(max_levels)) {
     reject(
         "a fat tree of {}-port switches with topology.oversubscription={} holds at most {} hosts, not {}; "
-        "choose a switch.configuration with more ports, or another topology.kind",
+        "raise switch.ports, or choose another topology.kind",
         ports, keys.oversubscription, holds(max_levels), hosts);
   }
   unsigned fewest = 1;

@@ -57,7 +57,7 @@ TEST(Usage, RunNamesWhatIsWrong) {
       {"weir run --platform missing.toml true",
        "names no file and no preset: 'missing.toml' is not one of default"},
       {"weir run --placement missing.txt true", "missing.txt"},
-      {"weir run --platform tiny -n 65 true", "holds 64 hosts"},
+      {"weir run --platform tiny --engine rtl -n 65 true", "holds 64 hosts"},
       {"weir run -genv A=1 true", "'A=1' is not a variable's name; write -genv NAME VALUE"},
       {"weir run -genv WEIR_COLLECTIVES mpich true", "set WEIR_COLLECTIVES with --collectives"},
       {"weir run --out '' true", "--out: the folder's name is empty"},
