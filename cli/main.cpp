@@ -1,4 +1,5 @@
 #include <fmt/core.h>
+#include <malloc.h>
 
 #include "cli/bench.hpp"
 #include "cli/info.hpp"
@@ -13,6 +14,8 @@ int execute(const Exit& exit) { return exit.status; }
 
 int main(int argc, char** argv) {
   using namespace weir::cli;
+  // Packets come and go in waves. Giving their pages back after each would cost a tenth of a run.
+  mallopt(M_TRIM_THRESHOLD, 256 << 20);
   try {
     return std::visit([](const auto& request) { return execute(request); },
                       parse_command_line({argv, argv + argc}));

@@ -39,10 +39,12 @@ std::string systemverilog_package(const Description& description, const Configur
   int widest_row = 0;
   for (const Struct& type : description.structs) {
     out += fmt::format("\n{}  typedef struct packed {{\n", type.doc.empty() ? "" : "  // " + type.doc + "\n");
-    for (auto field = type.fields.rbegin(); field != type.fields.rend(); ++field) {
-      out += fmt::format("    {} {};{}\n", field_type(description, *field, configuration), field->name,
-                         field->doc.empty() ? "" : "  // " + field->doc);
+    std::string members;  // the first of a packed struct is the most significant
+    for (const Field& field : type.fields) {
+      members.insert(0, fmt::format("    {} {};{}\n", field_type(description, field, configuration),
+                                    field.name, field.doc.empty() ? "" : "  // " + field.doc));
     }
+    out += members;
     out += fmt::format("  }} {}_t;\n", type.name);
     if (type.name.ends_with("_row"))
       widest_row = std::max(widest_row, description.width(type.name, configuration));
