@@ -13,7 +13,7 @@ constexpr std::uint64_t long_vector = 5000;
 
 class Groups : public testing::Test {
  protected:
-  void build(Platform platform, Rank ranks, unsigned groups) {
+  void build(const Platform& platform, Rank ranks, unsigned groups) {
     rig = std::make_unique<Rig>(platform, ranks);
     sequences.resize(groups);
     for (abi::GroupHandle group = 0; group < groups; ++group) rig->join(group, first_ranks(ranks));

@@ -11,6 +11,7 @@ namespace {
 
 std::vector<sim::Host*> pointers_to(std::deque<RecordingHost>& hosts) {
   std::vector<sim::Host*> pointers;
+  pointers.reserve(hosts.size());
   for (RecordingHost& host : hosts) pointers.push_back(&host);
   return pointers;
 }
