@@ -45,6 +45,7 @@ std::string await_answer(const abi::Slot& slot, std::chrono::steady_clock::time_
 
 std::vector<std::string> ask_ranks(const sim::Channel& channel, const sim::Keeper& keeper) {
   std::vector<std::string> texts(channel.ranks());
+  sim::Wakeups wakeups(channel.header());
   for (Rank rank = 0; rank < channel.ranks(); ++rank) {
     if (keeper.state(rank) == sim::Keeper::State::ended) {
       texts[rank] = "exited";
@@ -52,9 +53,10 @@ std::vector<std::string> ask_ranks(const sim::Channel& channel, const sim::Keepe
       texts[rank] = "the PMI barrier of all ranks, as in MPI_Init or MPI_Finalize";
     } else {
       channel.slot(rank).inquiry = abi::Inquiry::asked;
-      sim::wake(channel.slot(rank));
+      wakeups.add(rank);
     }
   }
+  wakeups.send();
   const auto deadline = std::chrono::steady_clock::now() + patience;
   for (Rank rank = 0; rank < channel.ranks(); ++rank) {
     if (texts[rank].empty()) texts[rank] = await_answer(channel.slot(rank), deadline);

@@ -19,7 +19,7 @@ inline constexpr const char* rank_variable = "WEIR_RANK";
 
 inline constexpr int channel_seals = F_SEAL_SHRINK | F_SEAL_GROW | F_SEAL_SEAL;
 inline constexpr std::uint64_t channel_magic = 0x6c6e6863'72696577;
-inline constexpr std::uint32_t channel_version = 2;
+inline constexpr std::uint32_t channel_version = 3;
 
 // The header and the slots start at multiples of the largest page size in use.
 inline constexpr std::size_t channel_alignment = 64 << 10;
@@ -49,6 +49,9 @@ struct Settings {
   double copy_bandwidth, reduce_bandwidth, compute_scale;
 };
 
+inline constexpr Rank ranks_a_futex = 32;
+constexpr std::uint32_t futex_bit(Rank rank) { return 1U << rank % ranks_a_futex; }
+
 struct alignas(channel_alignment) Header {
   Settings settings;
 
@@ -57,6 +60,9 @@ struct alignas(channel_alignment) Header {
 
   // The slots whose release_at is set. Whoever brings this to zero rings the doorbell.
   alignas(64) std::atomic<std::int32_t> holders;
+
+  // The futexes on which ranks sleep, each under its own bit.
+  alignas(64) std::array<std::atomic<std::uint32_t>, max_ranks / ranks_a_futex> wakeups;
 };
 
 struct CollectiveTally {
@@ -85,8 +91,7 @@ struct alignas(channel_alignment) Slot {
   // The keeper is held back until this rank sleeps or its clock gets here. Zero if it is not.
   std::atomic<Picoseconds> release_at;
 
-  // A rank sleeps on the futex `wakeups`. Each Wait, Sleep and Spin gets one answer.
-  std::atomic<std::uint32_t> wakeups;
+  // Each Wait, Sleep and Spin gets one answer.
   std::atomic<std::uint64_t> waits, answers;
   std::atomic<Picoseconds> skip_until;  // the verdict on a Spin; zero if the rank must poll on by itself
 

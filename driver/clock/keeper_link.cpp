@@ -84,7 +84,7 @@ bool KeeperLink::attach() {
 
 void KeeperLink::send(Picoseconds now, const abi::Request& request, std::span<const Bytes> pieces) {
   while (true) {
-    const std::uint32_t seen = slot_->wakeups.load(std::memory_order_acquire);
+    const std::uint32_t seen = futex().load(std::memory_order_acquire);
     if (commands_.push(now, request, pieces)) return;
     slot_->wants_room = true;
     ring_doorbell();
@@ -97,7 +97,7 @@ void KeeperLink::send_and_wait(Picoseconds now, const abi::Request& request, con
   const std::uint64_t ticket = ++slot_->waits;
   if (release_holder(*header_, *slot_) || slot_->has_backlog) ring_doorbell();
   while (true) {
-    const std::uint32_t seen = slot_->wakeups.load();
+    const std::uint32_t seen = futex().load();
     if (slot_->answers.load() >= ticket) return;
     if (slot_->inquiry.load() == abi::Inquiry::asked) answer_inquiry(call);
     sleep(seen);
@@ -113,10 +113,12 @@ void KeeperLink::ring_doorbell() {
 // The death signal reaches only one generation, so a process behind wrappers looks for the launcher itself.
 void KeeperLink::sleep(std::uint32_t wakeups_seen) {
   const KeptErrno kept;
-  static constexpr timespec patience{1, 0};
+  timespec patience{};
+  if (is_wrapped_) WEIR_REAL(clock_gettime)(CLOCK_MONOTONIC, &patience);
+  ++patience.tv_sec;
   ++yields_;
-  const long result = WEIR_REAL(syscall)(SYS_futex, &slot_->wakeups, FUTEX_WAIT, wakeups_seen,
-                                         is_wrapped_ ? &patience : nullptr);
+  const long result = WEIR_REAL(syscall)(SYS_futex, &futex(), FUTEX_WAIT_BITSET, wakeups_seen,
+                                         is_wrapped_ ? &patience : nullptr, nullptr, abi::futex_bit(rank_));
   if (result != 0 && errno == ETIMEDOUT && is_gone(settings().launcher)) raise(SIGKILL);
 }
 

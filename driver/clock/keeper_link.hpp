@@ -39,6 +39,9 @@ class KeeperLink {
 
  private:
   void ring_doorbell();
+  [[nodiscard]] std::atomic<std::uint32_t>& futex() const {
+    return header_->wakeups[rank_ / abi::ranks_a_futex];
+  }
   void sleep(std::uint32_t wakeups_seen);
   void answer_inquiry(const char* call);
 

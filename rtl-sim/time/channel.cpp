@@ -1,9 +1,7 @@
 #include "rtl-sim/time/channel.hpp"
 
-#include <linux/futex.h>
 #include <sys/eventfd.h>
 #include <sys/mman.h>
-#include <sys/syscall.h>
 
 namespace weir::sim {
 namespace {
@@ -45,10 +43,5 @@ Channel::Channel(const Platform& platform, Rank ranks, bool measures_compute)
 }
 
 Channel::~Channel() { munmap(start_, abi::slot_offset(ranks_)); }
-
-void wake(abi::Slot& slot) {
-  ++slot.wakeups;
-  syscall(SYS_futex, &slot.wakeups, FUTEX_WAKE, 1);
-}
 
 }  // namespace weir::sim

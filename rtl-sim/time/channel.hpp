@@ -30,7 +30,4 @@ class Channel {
   std::byte* start_ = nullptr;
 };
 
-// Makes a sleeping rank look at its slot.
-void wake(abi::Slot& slot);
-
 }  // namespace weir::sim

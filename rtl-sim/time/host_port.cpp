@@ -3,8 +3,6 @@
 #include <fmt/core.h>
 #include <sys/uio.h>
 
-#include "rtl-sim/time/channel.hpp"
-
 namespace weir::sim {
 namespace {
 
@@ -22,9 +20,10 @@ bool has_sound_times(const HostPort::Record& record) {
 
 }  // namespace
 
-HostPort::HostPort(Rank rank, abi::Slot& slot, std::function<void(Picoseconds)> on_event)
+HostPort::HostPort(Rank rank, abi::Slot& slot, Wakeups& wakeups, std::function<void(Picoseconds)> on_event)
     : rank_(rank),
       slot_(slot),
+      wakeups_(wakeups),
       on_event_(std::move(on_event)),
       requests_(slot.commands),
       events_(slot.events) {}
@@ -83,7 +82,7 @@ std::optional<HostPort::Record> HostPort::take_request(std::vector<std::byte>& b
 
 void HostPort::exchange_room() {
   requests_.release();
-  if (slot_.wants_room && slot_.wants_room.exchange(false)) wake(slot_);
+  if (slot_.wants_room && slot_.wants_room.exchange(false)) wakeups_.add(rank_);
   while (!backlog_.empty()) {
     const HeldEvent& held = backlog_.front();
     const Bytes bytes = held.bytes;
@@ -102,7 +101,7 @@ Picoseconds HostPort::clock() const {
 
 void HostPort::answer() {
   slot_.answers = ++answers_;
-  wake(slot_);
+  wakeups_.add(rank_);
 }
 
 void HostPort::close() {

@@ -9,6 +9,7 @@
 #include "driver/abi/channel.hpp"
 #include "rtl-sim/nic/host.hpp"
 #include "rtl-sim/time/run_error.hpp"
+#include "rtl-sim/time/wakeups.hpp"
 
 namespace weir::sim {
 
@@ -16,7 +17,7 @@ class HostPort final : public Host {
  public:
   using Record = abi::RingReader<abi::Request>::Record;
 
-  HostPort(Rank rank, abi::Slot& slot, std::function<void(Picoseconds)> on_event);
+  HostPort(Rank rank, abi::Slot& slot, Wakeups& wakeups, std::function<void(Picoseconds)> on_event);
 
   void raise(Picoseconds visible_at, const abi::Event& event, Bytes bytes) override;
   [[nodiscard]] bool read(std::uint64_t address, std::span<std::byte> into) override;
@@ -54,6 +55,7 @@ class HostPort final : public Host {
 
   Rank rank_;
   abi::Slot& slot_;
+  Wakeups& wakeups_;
   std::function<void(Picoseconds)> on_event_;
   abi::RingReader<abi::Request> requests_;
   abi::RingWriter<abi::Event> events_;

@@ -29,7 +29,7 @@ std::vector<Keeper::Member> Keeper::make_members() {
   members.reserve(channel_.ranks());
   for (Rank rank = 0; rank < channel_.ranks(); ++rank) {
     members.push_back(
-        {{rank, channel_.slot(rank), [this, rank](Picoseconds time) { on_event(rank, time); }}});
+        {{rank, channel_.slot(rank), wakeups_, [this, rank](Picoseconds time) { on_event(rank, time); }}});
   }
   return members;
 }

@@ -99,6 +99,7 @@ class Keeper {
 
   const Channel& channel_;
   const Picoseconds cycle_, latency_;
+  Wakeups wakeups_{channel_.header()};
   std::vector<Member> members_;
   std::vector<Host*> hosts_;
   Activity activity_;

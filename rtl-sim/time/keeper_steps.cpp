@@ -24,11 +24,13 @@ Keeper::Status Keeper::advance(std::chrono::nanoseconds slice) {
   const auto slice_end = std::chrono::steady_clock::now() + slice;
   while (!activity_.is_stuck()) {
     const Picoseconds slowest = visit_running();
+    wakeups_.send();
     const Picoseconds limit = slowest == abi::never ? abi::never : cycle_of(slowest + latency_);
     const Goal goal = next_goal();
     wanted_ = goal.nearest;
     if (goal.nearest != abi::never && goal.nearest <= limit) {
       run_to(std::min(goal.farthest, limit));
+      wakeups_.send();
     } else if (running_.empty()) {
       return Status::idle;
     } else if (mark_holders(slowest)) {
