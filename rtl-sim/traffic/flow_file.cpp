@@ -43,10 +43,11 @@ std::string_view unquoted(std::string_view field) {
 }
 
 // A unit stays with what it follows, as in "4 KiB" and "start (us)".
-void split_at_blanks(std::string_view text, Words& fields) {
+void split_at_blanks(std::string_view text, bool joins_units, Words& fields) {
+  fields.clear();
   for (const char* at = text.begin(); (at = std::find_if_not(at, text.end(), is_blank)) != text.end();) {
     const char* const end = std::find_if(at, text.end(), is_blank);
-    const bool is_unit = fields.size() > 2 && is_bare(fields.back()) && !is_digit(end[-1]) &&
+    const bool is_unit = joins_units && fields.size() > 2 && is_bare(fields.back()) && !is_digit(end[-1]) &&
                          std::string_view("0123456789+-.\"").find(*at) == std::string_view::npos;
     if (is_unit || (!fields.empty() && (*at == '(' || *at == '['))) {
       fields.back() = {fields.back().begin(), end};
@@ -57,17 +58,39 @@ void split_at_blanks(std::string_view text, Words& fields) {
   }
 }
 
-// A line has one kind of separator, so that "0 1 4,000" cannot pass for four fields.
-void split(std::string_view text, Words& fields) {
+std::size_t find_unquoted(std::string_view text, char wanted) {
+  bool is_quoted = false;
+  for (std::size_t at = 0; at < text.size(); ++at) {
+    is_quoted ^= text[at] == '"';
+    if (text[at] == wanted && !is_quoted) return at;
+  }
+  return std::string_view::npos;
+}
+
+// A line has one kind of separator, so that "0 1 4,000" cannot pass for four fields. Each tab counts, and so
+// can leave a cell empty, only in a table whose header is written that way. Returns false if the line has
+// only blanks.
+bool split_at_separators(std::string_view text, bool counts_tabs, Words& fields) {
+  const std::string_view separators = counts_tabs ? "\t;," : ";,";
+  const auto separator = std::ranges::find_if(
+      separators, [&](char each) { return find_unquoted(text, each) != std::string_view::npos; });
+  if (separator == separators.end()) return false;
   fields.clear();
-  const char separator = text.find(';') != std::string_view::npos ? ';' : ',';
-  if (text.find(separator) == std::string_view::npos) split_at_blanks(std::exchange(text, {}), fields);
   while (!text.empty()) {
-    const std::string_view field = text.substr(0, text.find(separator));
+    const std::string_view field = text.substr(0, find_unquoted(text, *separator));
     fields.push_back(unquoted(field));
     text.remove_prefix(std::min(field.size() + 1, text.size()));
   }
   while (!fields.empty() && fields.back().empty()) fields.pop_back();
+  return true;
+}
+
+// As a spreadsheet writes it: titles with one tab between them, and not tabs that line columns up.
+bool is_tabbed_header(std::string_view text) {
+  text = trimmed(text);
+  return std::ranges::count(text, '\t') >= 3 && text.find("\t\t") == std::string_view::npos &&
+         text.find_first_of(";,") == std::string_view::npos &&
+         !is_numeric(unquoted(text.substr(0, text.find('\t'))));
 }
 
 // At the start of a row it would pass for a comment, and the flow would be lost.
@@ -80,12 +103,22 @@ class FlowReader {
  public:
   explicit FlowReader(Rank most_ranks) : most_ranks_(most_ranks) {}
 
-  void read(Line& line) {
-    if (flows.empty() && !has_header_) {
+  void read(std::string_view content, Line& line) {
+    const bool is_first = flows.empty() && !has_header_;
+    if (is_first) counts_tabs_ = is_tabbed_header(content);
+    const bool has_cells = split_at_separators(content, counts_tabs_, line.words);
+    if (!has_cells) {
+      // A word is a column of its own, not a unit, if the header has room for it.
+      split_at_blanks(content, !has_header_, line.words);
+      if (has_header_ && line.words.size() > most_fields_) split_at_blanks(content, true, line.words);
+    }
+    if (line.words.empty()) return;
+    if (is_first) {
       if (lower_case(line.words.front()).starts_with("weir-flows")) return read_version(line);
       if (std::ranges::none_of(line.words, is_numeric)) return read_header(line);
     }
-    if (line.words.size() < least_fields_ || line.words.size() > most_fields_) {
+    // Between blanks nothing shows which field is missing.
+    if (line.words.size() < (has_cells ? least_fields_ : most_fields_) || line.words.size() > most_fields_) {
       line.fail(fmt::format(
           "expected {} fields ({}), not {}; separate them all by blanks or all by commas", most_fields_,
           has_header_ ? "as the header has" : "source, destination, bytes, start", line.words.size()));
@@ -107,7 +140,7 @@ class FlowReader {
  private:
   // A spreadsheet keeps both words in one cell.
   static void read_version(Line& line) {
-    if (line.words.size() == 1) split(line.words.front(), line.words);
+    if (line.words.size() == 1) split_at_blanks(line.words.front(), false, line.words);
     if (!line.is_header("weir-flows")) line.fail("expected the version line 'weir-flows 1'");
   }
 
@@ -173,7 +206,7 @@ class FlowReader {
   }
 
   Rank most_ranks_;
-  bool has_header_ = false;
+  bool has_header_ = false, counts_tabs_ = false;
   std::array<std::size_t, 4> places_{0, 1, 2, 3};  // by column
   std::size_t least_fields_ = 4, most_fields_ = 4;
   std::string start_unit_;
@@ -187,8 +220,7 @@ Flows parse_flows(const std::string& path, std::string_view text, Rank most_rank
     if (starts_with_cell_error(text)) line.fail("the first field is a spreadsheet's error, not a value");
     const std::string_view content = sim::take_line(text);
     if (content.size() > longest_line) line.fail(fmt::format("a line has at most {} bytes", longest_line));
-    split(content, line.words);
-    if (!line.words.empty()) reader.read(line);
+    reader.read(content, line);
   }
   if (reader.flows.empty()) refuse("{}: has no flows; a line such as '0 1 4KiB 0' is one", path);
   return std::move(reader.flows);

@@ -104,7 +104,7 @@ class Batch final : public PatternLoad {
 
 // Latency is that of the messages made within the window, and throughput that of those which arrive in it.
 // The load stays on until they and the run's other loads are through. Saturation can starve a sender for
-// ever, so its own messages keep it on for at most one more window.
+// ever, so its own messages keep it on for at most one more window, and other loads for a hundred.
 class OpenLoop final : public PatternLoad {
  public:
   OpenLoop(const MessagePattern& chosen, double load, const Setting& setting)
@@ -141,6 +141,10 @@ class OpenLoop final : public PatternLoad {
           "--duration, or "
           "the run is too short");
     }
+    if (hosts().ends_at() > latest_end()) {
+      figures.notes.emplace_back(
+          "it was switched off, and the other loads finished without it; a longer --duration keeps it on");
+    }
     if (const Picoseconds gap = hosts().platform.nic.gap; chance_ * seconds(gap) > seconds(cycle)) {
       figures.notes.push_back(
           fmt::format("a NIC starts at most one message in nic.gap, {}, which is too few for this load",
@@ -158,7 +162,12 @@ class OpenLoop final : public PatternLoad {
   }
 
   [[nodiscard]] bool is_wanted(const Message& message, Picoseconds now) const override {
-    return message.start < window.until || now < hosts().ends_at();
+    return message.start < window.until || now < std::min(hosts().ends_at(), latest_end());
+  }
+
+  [[nodiscard]] Picoseconds latest_end() const {
+    return window.until +
+           100 * std::clamp<Picoseconds>(window.until - window.from, 50us, abi::end_of_time / 200);
   }
 
   void arrive(const Message& message, Picoseconds at) override {

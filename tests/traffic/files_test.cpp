@@ -42,6 +42,11 @@ TEST(FlowFile, ReadsAlikeHoweverItIsSaved) {
            "  0  1  4 KiB  0 ns\r  7  2  0  1.5 \u00b5s\r",
            "start (us) to from bytes\n0 1 0 4096\n1.5 2 7 0\n",
            ",source,destination,bytes,start_seconds,remark\n0,0,1,4096.0,0,first\n1,7,2,0,1.5e-6\n",
+           "src\tdst\tjob\tsize\tstart_ns\tprio\n0\t1\t\t4096\t0\t3\n7\t2\tx\t0\t1500\t\n",
+           "flow id\tsrc\tdst\tsize\tstart_ns\tprio\n9\t0\t1\t4096\t0\t3\n8\t7\t2\t0\t1500\t3\n",
+           "src dst start_ns size class\n0 1 0 4096 M\n7 2 1500 0 s\n",
+           "src dst size start\n0 1 4 KiB 0\n7 2 0 1.5 us\n",
+           "name,src,dst,size,start\n\"a, b\",0,1,4096,0\n\"a; b\",7,2,0,1.5us\n",
        }) {
     EXPECT_EQ(flows_in(text), "0 1 4096 0;7 2 0 1500000;") << text;
   }
@@ -55,33 +60,35 @@ TEST(FlowFile, SetsTheRanksUnlessTheyAreGiven) {
 }
 
 TEST(FlowFile, IsRefusedWithItsLineAndTheCause) {
-  expect_refusals("# a comment\r\n",
-                  {
-                      {"", ": has no flows"},
-                      {"source destination bytes start", ": has no flows"},
-                      {"weir-flows 2", ":2: this Weir reads only version 1"},
-                      {"weir-flowsheet 1", ":2: expected the version line"},
-                      {"My flows", ":2: this is no flow, and as a header it names no 'source' column"},
-                      {"src dst bytes", ":2: this is no flow, and as a header it names no 'start' column"},
-                      {"src from dst bytes start", ":2: two columns give the source"},
-                      {"0 1 8", ":2: expected 4 fields (source, destination, bytes, start), not 3"},
-                      {"0 1 8 0 0", ":2: expected 4 fields"},
-                      {"0 1 4,000", ":2: expected 4 fields"},
-                      {"id src dst size time\n0 1 8 0", ":3: expected 5 fields (as the header has), not 4"},
-                      {"#N/A,1,8,0", ":2: the first field is a spreadsheet's error"},
-                      {"a 1 8 0", ":2: source: 'a' is not a whole number"},
-                      {"0,,8,0", ":2: destination: '' is not a whole number"},
-                      {"0 -1 8 0", ":2: destination: '-1' is out of range; give 0 to 65535"},
-                      {"65536 1 8 0", ":2: source: '65536' is out of range"},
-                      {"0 1 8x 0", ":2: bytes: '8x' is not a size"},
-                      {"0 1 4.000 0", ":2: bytes: '4.000' could be thousands or decimals"},
-                      {"0 1 1TiB 0", ":2: bytes: '1TiB' is too long"},
-                      {"0 1 8 100", ":2: start: '100' has no unit"},
-                      {"0 1 8 -1us", ":2: start: '-1us' is out of range"},
-                      {"0 1 8 3601s", ":2: start: '3601s' is out of range; give 0ps to 3600s"},
-                      {std::string(5000, '1'), ":2: a line has at most 4096 bytes"},
-                      {std::string("0\0 ", 3), " is not plain text"},
-                  });
+  expect_refusals(
+      "# a comment\r\n",
+      {
+          {"", ": has no flows"},
+          {"source destination bytes start", ": has no flows"},
+          {"weir-flows 2", ":2: this Weir reads only version 1"},
+          {"weir-flowsheet 1", ":2: expected the version line"},
+          {"My flows", ":2: this is no flow, and as a header it names no 'source' column"},
+          {"src dst bytes", ":2: this is no flow, and as a header it names no 'start' column"},
+          {"src from dst bytes start", ":2: two columns give the source"},
+          {"0 1 8", ":2: expected 4 fields (source, destination, bytes, start), not 3"},
+          {"0 1 8 0 0", ":2: expected 4 fields"},
+          {"0 1 4,000", ":2: expected 4 fields"},
+          {"id src dst size time\n0 1 8 0", ":3: expected 5 fields (as the header has), not 4"},
+          {"src dst job size time prio\n0 1 4096 0 0", ":3: expected 6 fields (as the header has), not 5"},
+          {"#N/A,1,8,0", ":2: the first field is a spreadsheet's error"},
+          {"a 1 8 0", ":2: source: 'a' is not a whole number"},
+          {"0,,8,0", ":2: destination: '' is not a whole number"},
+          {"0 -1 8 0", ":2: destination: '-1' is out of range; give 0 to 65535"},
+          {"65536 1 8 0", ":2: source: '65536' is out of range"},
+          {"0 1 8x 0", ":2: bytes: '8x' is not a size"},
+          {"0 1 4.000 0", ":2: bytes: '4.000' could be thousands or decimals"},
+          {"0 1 1TiB 0", ":2: bytes: '1TiB' is too long"},
+          {"0 1 8 100", ":2: start: '100' has no unit"},
+          {"0 1 8 -1us", ":2: start: '-1us' is out of range"},
+          {"0 1 8 3601s", ":2: start: '3601s' is out of range; give 0ps to 3600s"},
+          {std::string(5000, '1'), ":2: a line has at most 4096 bytes"},
+          {std::string("0\0 ", 3), " is not plain text"},
+      });
 }
 
 TEST(TrafficFile, ThatIsMissingOrTooLargeIsRefused) {

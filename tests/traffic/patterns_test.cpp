@@ -10,6 +10,13 @@ Ps completion(const Json& figures, const std::string& statistic = "max") {
 
 double share(const Json& figures, const char* which) { return figures.at(which).at("link_share"); }
 
+TEST(Mix, ASaturatingLoopCannotStarveABatchForEver) {
+  const Json loop = workload(
+      "-n 64 --platform torus-2d --duration 5us --pattern tornado --load 1 --size 1KiB --pattern "
+      "permutation");
+  EXPECT_THAT(loop.at("notes").dump(), HasSubstr("it was switched off"));
+}
+
 TEST(Flows, TakeTheCyclesOfTheirLinksAndRouters) {
   EXPECT_EQ(completion(workload("/dev/stdin", "0 1 0 0")), seen(0, 1, 1));
   EXPECT_EQ(completion(workload("/dev/stdin", "3 3 1 0")), seen(0, 1, 2));
