@@ -5,7 +5,7 @@
 
 #include <sstream>
 
-#include "rtl-sim/time/run_error.hpp"
+#include "rtl-sim/fabric/run_error.hpp"
 
 namespace weir::launch {
 namespace {

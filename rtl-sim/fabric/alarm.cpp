@@ -2,13 +2,9 @@
 
 #include <systemc>
 
-// SystemC's library names this, for a main() of its own that Weir does not use.
-extern "C" [[gnu::weak]] int sc_main(int /*argc*/, char** /*argv*/) { return 1; }
+#include "rtl-sim/fabric/kernel.hpp"
 
 namespace weir::sim {
-
-// SystemC's default resolution is our unit, the picosecond.
-Picoseconds simulated_time() { return Picoseconds(sc_core::sc_time_stamp().value()); }
 
 struct Alarm::Process final : sc_core::sc_module {
   SC_HAS_PROCESS(Process);

@@ -31,7 +31,4 @@ class Alarm {
   std::unique_ptr<Process> process_;
 };
 
-// The kernel's present time.
-Picoseconds simulated_time();
-
 }  // namespace weir::sim

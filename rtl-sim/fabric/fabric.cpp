@@ -5,6 +5,7 @@
 #include "driver/manager/switch_tables.hpp"
 #include "rtl-sim/engines/check_engine.hpp"
 #include "rtl-sim/engines/fast/fast_engine.hpp"
+#include "rtl-sim/fabric/kernel.hpp"
 #include "rtl-sim/fabric/management.hpp"
 
 namespace weir::sim {

@@ -2,6 +2,8 @@
 
 #include <algorithm>
 
+#include "rtl-sim/fabric/kernel.hpp"
+
 namespace weir::sim {
 namespace {
 
@@ -9,9 +11,7 @@ namespace {
 constexpr Cycle write_settling = 4;
 
 manager::Limits limits_of(const Platform& platform) {
-  const auto or_all = [](unsigned chosen, unsigned all) { return chosen == 0 ? all : chosen; };
-  return {or_all(platform.switches.groups, platform.shape().groups),
-          or_all(platform.switches.windows, platform.shape().windows), platform.manager.idle_time,
+  return {platform.switches.groups, platform.switches.windows, platform.manager.idle_time,
           platform.manager.retry_calls};
 }
 

@@ -7,8 +7,8 @@
 #include <vector>
 
 #include "driver/abi/channel.hpp"
+#include "rtl-sim/fabric/run_error.hpp"
 #include "rtl-sim/nic/host.hpp"
-#include "rtl-sim/time/run_error.hpp"
 #include "rtl-sim/time/wakeups.hpp"
 
 namespace weir::sim {

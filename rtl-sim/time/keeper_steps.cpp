@@ -1,7 +1,5 @@
 // The fabric's side of the keeper: how far each step goes, and whom to wait for when none can be made.
-#include <systemc>
-
-#include "rtl-sim/fabric/alarm.hpp"
+#include "rtl-sim/fabric/kernel.hpp"
 #include "rtl-sim/time/keeper.hpp"
 
 namespace weir::sim {
@@ -9,14 +7,6 @@ namespace {
 
 // A rank that holds the keeper back reports at least this often, for it may have posted something.
 constexpr Picoseconds longest_hold = 100us;
-
-void run_kernel_for(Picoseconds span) {
-  try {
-    sc_core::sc_start(sc_core::sc_time::from_value(span.count()));
-  } catch (const sc_core::sc_report& report) {
-    throw RunError(report.get_msg());  // the kernel wraps what a device throws
-  }
-}
 
 }  // namespace
 
@@ -46,9 +36,8 @@ Keeper::Goal Keeper::next_goal() const {
   const auto include = [&](Picoseconds nearest, Picoseconds farthest) {
     goal = {std::min(goal.nearest, nearest), std::min(goal.farthest, farthest)};
   };
-  if (sc_core::sc_pending_activity()) {
+  if (const Picoseconds next = next_device_work(); next != abi::never) {
     // An event raised then may wake a rank, whose answer takes two latencies to come back.
-    const Picoseconds next = simulated_time() + Picoseconds(sc_core::sc_time_to_pending_activity().value());
     if (next >= abi::end_of_time) throw RunError("the run has reached the limit of simulated time, 53 days");
     include(cycle_of(next) + cycle_, cycle_of(next + 2 * latency_));
   }
@@ -63,7 +52,7 @@ Keeper::Goal Keeper::next_goal() const {
 
 void Keeper::run_to(Picoseconds frontier) {
   frontier_ = frontier;
-  run_kernel_for(frontier - Picoseconds(1) - simulated_time());
+  run_devices_until(frontier - Picoseconds(1));
   const Picoseconds horizon = frontier + latency_;
   channel_.header().horizon.store(horizon, std::memory_order_release);
   reached_ = std::max(reached_, earliest_post());

@@ -2,8 +2,8 @@
 // cycle's edge after the last has finished the one before. Call 0 is untimed, and sets the group up.
 #include <numeric>
 
+#include "rtl-sim/fabric/run_error.hpp"
 #include "rtl-sim/platform/quantities.hpp"
-#include "rtl-sim/time/run_error.hpp"
 #include "rtl-sim/topology/wiring.hpp"
 #include "rtl-sim/traffic/costs.hpp"
 #include "rtl-sim/traffic/hosts.hpp"

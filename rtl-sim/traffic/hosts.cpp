@@ -1,9 +1,8 @@
 #include "rtl-sim/traffic/hosts.hpp"
 
-#include <systemc>
-
-#include "rtl-sim/fabric/alarm.hpp"
-#include "rtl-sim/time/run_error.hpp"
+#include "rtl-sim/engines/packet.hpp"
+#include "rtl-sim/fabric/kernel.hpp"
+#include "rtl-sim/fabric/run_error.hpp"
 
 namespace weir::traffic {
 namespace {
@@ -13,19 +12,6 @@ constexpr sim::Cycle longest_turn = 128;
 
 // Looking at a host for about this long costs as much as a trip through the heap.
 constexpr sim::Cycle near_cycles = 1024;
-
-Picoseconds next_in_kernel() {
-  if (!sc_core::sc_pending_activity()) return never;
-  return sim::simulated_time() + Picoseconds(sc_core::sc_time_to_pending_activity().value());
-}
-
-void run_kernel_until(Picoseconds time) {
-  try {
-    sc_core::sc_start(sc_core::sc_time::from_value((time - sim::simulated_time()).count()));
-  } catch (const sc_core::sc_report& wrapped) {
-    throw sim::RunError(wrapped.get_msg());
-  }
-}
 
 }  // namespace
 
@@ -73,7 +59,7 @@ Picoseconds Hosts::next_edge(Picoseconds time) const {
 
 bool Hosts::advance() {
   const Picoseconds latency = platform.nic.latency, cycle = platform.switches.cycle;
-  const Picoseconds next_step = step_all(frontier_ + latency), next_event = next_in_kernel();
+  const Picoseconds next_step = step_all(frontier_ + latency), next_event = sim::next_device_work();
   if (next_step == never && next_event == never) return false;
   if (std::min(next_step, next_event) >= abi::end_of_time) {
     throw sim::RunError("the run has reached the limit of simulated time, 53 days");
@@ -83,7 +69,7 @@ bool Hosts::advance() {
   Picoseconds limit = next_step == never ? never : next_step + latency;
   if (next_event != never) limit = std::min(limit, next_event + std::min(2 * latency, longest_turn * cycle));
   frontier_ = limit - limit % cycle;
-  run_kernel_until(frontier_ - Picoseconds(1));
+  sim::run_devices_until(frontier_ - Picoseconds(1));
   return true;
 }
 

@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "rtl-sim/time/run_error.hpp"
+#include "rtl-sim/fabric/run_error.hpp"
 #include "rtl-sim/topology/wiring.hpp"
 #include "rtl-sim/traffic/hosts.hpp"
 #include "rtl-sim/traffic/random.hpp"

@@ -1,7 +1,7 @@
 #include "rtl-sim/traffic/run.hpp"
 
-#include "rtl-sim/fabric/alarm.hpp"
-#include "rtl-sim/time/run_error.hpp"
+#include "rtl-sim/fabric/kernel.hpp"
+#include "rtl-sim/fabric/run_error.hpp"
 #include "rtl-sim/traffic/hosts.hpp"
 #include "rtl-sim/traffic/loads.hpp"
 

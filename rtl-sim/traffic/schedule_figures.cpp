@@ -1,5 +1,5 @@
 // What a schedule came to, or why it cannot finish.
-#include "rtl-sim/time/run_error.hpp"
+#include "rtl-sim/fabric/run_error.hpp"
 #include "rtl-sim/topology/wiring.hpp"
 #include "rtl-sim/traffic/costs.hpp"
 #include "rtl-sim/traffic/schedule_load.hpp"

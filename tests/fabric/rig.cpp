@@ -3,7 +3,7 @@
 #include <cstring>
 #include <systemc>
 
-#include "rtl-sim/fabric/alarm.hpp"
+#include "rtl-sim/fabric/kernel.hpp"
 #include "rtl-sim/topology/topology.hpp"
 
 namespace weir::test {
