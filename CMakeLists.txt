@@ -8,6 +8,7 @@ include(cmake/Verilate.cmake)
 
 add_subdirectory(hw)
 add_subdirectory(driver)
+add_subdirectory(congestion)
 add_subdirectory(rtl-sim)
 add_subdirectory(host-lib)
 add_subdirectory(mpich-netmod)

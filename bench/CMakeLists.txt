@@ -7,5 +7,7 @@ add_executable(weir-bench call.cpp main.cpp stopwatch.cpp)
 target_link_libraries(weir-bench PRIVATE weir_bench_parts weir_mpi weir_driver)
 set_target_properties(weir-bench PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/libexec)
 
+add_subdirectory(algorithms)
+add_subdirectory(congestion)
 add_subdirectory(kernels)
 add_subdirectory(peers)

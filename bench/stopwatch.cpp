@@ -124,8 +124,8 @@ Timing Stopwatch::once(const Trial& trial, nanoseconds start, nanoseconds end, b
   const double seconds = static_cast<double>(time) * 1e-12;
   if (plan_.kind == Kind::pingpong) return {seconds / 2};
   Timing timing{seconds, static_cast<double>(start_call) * 1e-12};
-  const char *path = "", *reason = "";
-  weir_rank_last_collective(&path, &reason);
+  const char *path = "", *algorithm = "", *reason = "";
+  weir_rank_last_collective(&path, &algorithm, &reason);
   timing.path = path;
   timing.reason = reason;
   return timing;

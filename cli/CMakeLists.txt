@@ -1,7 +1,8 @@
 add_subdirectory(launch)
 
-add_executable(weir bench.cpp bench_options.cpp bench_report.cpp bound.cpp info.cpp machine.cpp main.cpp
-  options.cpp progress.cpp results_folder.cpp run.cpp summary.cpp traffic.cpp traffic_options.cpp traffic_report.cpp)
+add_executable(weir bench.cpp bench_options.cpp bench_report.cpp bound.cpp command.cpp info.cpp machine.cpp main.cpp
+  progress.cpp results_folder.cpp run.cpp run_options.cpp simulate.cpp summary.cpp
+  traffic.cpp traffic_options.cpp traffic_report.cpp)
 target_link_libraries(weir PRIVATE weir_launch weir_traffic weir_topology weir_manager weir_platform weir_bench_parts
   CLI11::CLI11)
 target_compile_definitions(weir PRIVATE WEIR_VERSION="${PROJECT_VERSION}")
@@ -9,3 +10,7 @@ target_compile_definitions(weir PRIVATE WEIR_VERSION="${PROJECT_VERSION}")
 target_compile_options(weir PRIVATE -O0)
 add_custom_command(TARGET weir POST_BUILD
   COMMAND ${CMAKE_COMMAND} -E create_symlink weir $<TARGET_FILE_DIR:weir>/mpiexec)
+
+foreach(part plot profile compare report sweep)
+  add_subdirectory(${part})
+endforeach()

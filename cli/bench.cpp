@@ -9,7 +9,7 @@
 #include <nlohmann/json.hpp>
 
 #include "cli/bench_report.hpp"
-#include "cli/run.hpp"
+#include "cli/simulate.hpp"
 #include "rtl-sim/platform/quantities.hpp"
 #include "rtl-sim/platform/words.hpp"
 
@@ -84,8 +84,6 @@ void print_now(const std::string& text) {
   std::fflush(stdout);
 }
 
-}  // namespace
-
 int execute(const BenchOptions& options) {
   const bench::Plan& plan = options.plan;
   refuse_what_cannot_fit(plan, options.run.machine.ranks);
@@ -112,6 +110,18 @@ int execute(const BenchOptions& options) {
   report(summary, results);
   results.keep(bench_file, json);
   return summary.outcome.exit_status;
+}
+
+}  // namespace
+
+Action declare_bench(Command& command) {
+  const auto options = std::make_shared<BenchOptions>();
+  command.footer("Example:\n  weir bench allreduce -n 128 -m 8:64K --collectives mpich");
+  add_bench_options(command, *options);
+  return [options, &command] {
+    check(*options, command.was_given("--op"));
+    return execute(*options);
+  };
 }
 
 }  // namespace weir::cli

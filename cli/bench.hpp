@@ -1,11 +1,11 @@
 // weir bench
 #pragma once
 
-#include "cli/options.hpp"
+#include "cli/command.hpp"
 
 namespace weir::cli {
 
-// Returns 0 if every size was measured and every result was right.
-int execute(const BenchOptions& options);
+// The action returns 0 if every size was measured and every result was right.
+Action declare_bench(Command& command);
 
 }  // namespace weir::cli

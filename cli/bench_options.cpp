@@ -15,14 +15,14 @@ Enum choose_except(const std::string& text, const std::array<std::string_view, C
   return static_cast<Enum>(std::ranges::find(names, offered[choose(text, offered)]) - names.begin());
 }
 
-}  // namespace
-
+// By bench::Kind.
 Words bench_names() {
   Words names;
   for (const bench::Pattern& pattern : bench::patterns) names.push_back(pattern.name);
   return names;
 }
 
+// As OSU reads them: MIN:MAX, MAX, MIN: or :MAX.
 void read_sizes(const std::string& text, bench::Plan& plan) {
   const std::size_t colon = text.find(':');
   const std::string least = colon == std::string::npos ? "" : text.substr(0, colon);
@@ -33,6 +33,35 @@ void read_sizes(const std::string& text, bench::Plan& plan) {
   if (least.empty()) plan.least_size = std::min(plan.least_size, plan.most_size);
   if (plan.least_size > plan.most_size)
     refuse("in '{}' the least size is above the largest; write MIN:MAX", text);
+}
+
+}  // namespace
+
+void add_bench_options(Command& command, BenchOptions& bench) {
+  bench::Plan& plan = bench.plan;
+  command.option(
+      "COLLECTIVE", "", listed(bench_names()),
+      [&](const auto& text) { plan.kind = static_cast<bench::Kind>(choose(text, bench_names())); },
+      Command::Repeats::refused);
+  command.option("-m,--message-size", "[MIN:]MAX",
+                 "Sizes in bytes, doubling; K and M are allowed (default 8:4M)",
+                 [&](const auto& text) { read_sizes(text, plan); });
+  command.option("-i,--iterations", "N", "Timed calls a size (default 3 up to 4 KiB, then 1)",
+                 [&](const auto& text) { plan.iterations = parse_count(text, 1, 10'000); });
+  command.option("-x,--warmup", "N", "Untimed calls a size (default: one, of at most 16 KiB)",
+                 [&](const auto& text) { plan.warm_ups = static_cast<int>(parse_count(text, 0, 10'000)); });
+  command.option("--type", "TYPE", type_help, [&](const auto& text) { plan.type = parse_type(text); });
+  command.option("--op", "OPERATOR", operator_help,
+                 [&](const auto& text) { plan.op = parse_operator(text); });
+  command.option("--communicators", "K", "Runs K disjoint communicators (rank mod K), alone and then at once",
+                 [&](const auto& text) { plan.communicators = parse_count(text, 1, max_ranks / 2); });
+  command.flag("--overlap", "Runs the non-blocking form beside a sleep as long as itself", plan.overlap);
+  command.flag("--json", "Prints JSON in place of the table", bench.json);
+  add_run_options(command, bench.run);
+  command.require("COLLECTIVE");
+  command.require("-n");
+  command.describe("--compute", "none: a benchmark charges no compute");
+  bench.run.job.compute = launch::Compute::none;
 }
 
 hw::ElementType parse_type(const std::string& text) {

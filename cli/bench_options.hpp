@@ -1,16 +1,23 @@
-// The values of the options of `weir bench`. `weir traffic` shares --type and --op.
+// The options of `weir bench`. `weir traffic` shares --type and --op.
 #pragma once
 
-#include "cli/options.hpp"
+#include "bench/plan.hpp"
+#include "cli/run_options.hpp"
 #include "rtl-sim/platform/words.hpp"
 
 namespace weir::cli {
 
-// By bench::Kind.
-Words bench_names();
+struct BenchOptions {
+  RunOptions run;
+  bench::Plan plan;
+  bool json = false;
+};
 
-// As OSU reads them: MIN:MAX, MAX, MIN: or :MAX.
-void read_sizes(const std::string& text, bench::Plan& plan);
+inline constexpr const char* type_help = "int8 to int64, uint8 to uint64, float32 or float64 (default)";
+inline constexpr const char* operator_help =
+    "sum (default), product, min, max, logical_and, bit_or and so on";
+
+void add_bench_options(Command& command, BenchOptions& bench);
 
 hw::ElementType parse_type(const std::string& text);
 hw::Operator parse_operator(const std::string& text);

@@ -1,6 +1,7 @@
 // A benchmark's measurements beside their bounds, as an OSU-style table or as JSON.
 #pragma once
 
+#include "cli/bench_options.hpp"
 #include "cli/bound.hpp"
 
 namespace weir::cli {

@@ -13,6 +13,12 @@
 namespace weir::cli {
 namespace {
 
+struct InfoOptions {
+  MachineOptions machine;
+  bool resolves = false;  // some of `machine` was given
+  bool json = false;
+};
+
 template <std::size_t Count>
 Words built(const std::array<std::string_view, Count>& names, unsigned mask) {
   Words found;
@@ -92,8 +98,6 @@ Json catalogue() {
   return all;
 }
 
-}  // namespace
-
 int execute(const InfoOptions& options) {
   if (options.json) {
     Json all = catalogue();
@@ -107,6 +111,19 @@ int execute(const InfoOptions& options) {
     print_keys();
   }
   return 0;
+}
+
+}  // namespace
+
+Action declare_info(Command& command) {
+  const auto info = std::make_shared<InfoOptions>();
+  command.footer("Example:\n  weir info --platform dragonfly --set link.latency=200ns -n 256");
+  add_machine_options(command, info->machine, max_hosts);
+  command.flag("--json", "Prints JSON in place of the text", info->json);
+  return [info, &command] {
+    info->resolves = command.options_given() > (info->json ? 1 : 0);
+    return execute(*info);
+  };
 }
 
 }  // namespace weir::cli

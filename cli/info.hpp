@@ -1,10 +1,10 @@
 // weir info
 #pragma once
 
-#include "cli/options.hpp"
+#include "cli/command.hpp"
 
 namespace weir::cli {
 
-int execute(const InfoOptions& options);
+Action declare_info(Command& command);
 
 }  // namespace weir::cli

@@ -12,12 +12,15 @@ namespace weir::cli {
 
 Machine::Machine(const MachineOptions& options)
     : platform(platform::resolve(options.platform, options.assignments)),
-      network(sim::build_network(platform, options.ranks, options.placement, options.seed)) {}
+      network(sim::build_network(platform, options.ranks, options.placement, options.seed,
+                                 options.ranks_per_host)) {}
 
 std::string Machine::description() const {
   const std::size_t ranks = network.placement.size();
-  return fmt::format("{} rank{}; {}; {:.4g} Gb/s links", ranks, ranks == 1 ? "" : "s", network.description,
-                     platform::link_rate(platform) * 8e-9);
+  const std::string sharing =
+      network.ranks_per_host == 1 ? "" : fmt::format(", {} a host", network.ranks_per_host);
+  return fmt::format("{} rank{}{}; {}; {:.4g} Gb/s links", ranks, ranks == 1 ? "" : "s", sharing,
+                     network.description, platform::link_rate(platform) * 8e-9);
 }
 
 Json Machine::json() const {
@@ -26,6 +29,7 @@ Json Machine::json() const {
                     {"switches", network.switches.size()},
                     {"virtual_channels", network.vcs},
                     {"link_bytes_per_second", platform::link_rate(platform)},
+                    {"ranks_per_host", network.ranks_per_host},
                     {"placement", network.placement}};
   return {{"platform", platform::as_json(platform)}, {"network", wiring}};
 }

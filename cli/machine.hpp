@@ -3,7 +3,7 @@
 
 #include <nlohmann/json_fwd.hpp>
 
-#include "cli/options.hpp"
+#include "cli/run_options.hpp"
 
 namespace weir::cli {
 

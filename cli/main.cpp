@@ -1,24 +1,33 @@
 #include <fmt/core.h>
 #include <malloc.h>
 
+#include <array>
+
 #include "cli/bench.hpp"
+#include "cli/compare/compare.hpp"
 #include "cli/info.hpp"
+#include "cli/report/report.hpp"
 #include "cli/run.hpp"
+#include "cli/sweep/sweep.hpp"
 #include "cli/traffic.hpp"
-
-namespace weir::cli {
-
-int execute(const Exit& exit) { return exit.status; }
-
-}  // namespace weir::cli
 
 int main(int argc, char** argv) {
   using namespace weir::cli;
+  constexpr std::array<Verb, 7> verbs{{
+      {"run", "Runs an MPI program, as mpiexec does", declare_run},
+      {"bench", "Times and validates a collective over a range of sizes", declare_bench},
+      {"info", "Lists presets, switches and keys, or resolves a platform", declare_info},
+      {"traffic", "Runs flows, a GOAL schedule or patterns on the fabric, with no processes",
+       declare_traffic},
+      {"compare", "Runs a program with and without offload, side by side", declare_compare},
+      {"report", "Explains a folder of results in one HTML page", declare_report},
+      {"sweep", "Runs a command for each combination of some values", declare_sweep},
+  }};
+
   // Packets come and go in waves. Giving their pages back after each would cost a tenth of a run.
   mallopt(M_TRIM_THRESHOLD, 256 << 20);
   try {
-    return std::visit([](const auto& request) { return execute(request); },
-                      parse_command_line({argv, argv + argc}));
+    return run_command_line(verbs, {argv, argv + argc});
   } catch (const std::exception& error) {
     fmt::print(stderr, "weir: {}\n", error.what());
     return dynamic_cast<const std::invalid_argument*>(&error) != nullptr ? usage_status : 1;

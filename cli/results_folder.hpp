@@ -3,7 +3,7 @@
 
 #include <string>
 
-#include "cli/options.hpp"
+#include "cli/run_options.hpp"
 
 namespace weir::cli {
 

@@ -1,42 +1,32 @@
 #include "cli/run.hpp"
 
-#include <nlohmann/json.hpp>
+#include <memory>
 
-#include "cli/progress.hpp"
+#include "cli/run_environment.hpp"
+#include "cli/simulate.hpp"
+#include "rtl-sim/platform/words.hpp"
 
 namespace weir::cli {
 
-Summary simulate(const RunOptions& options, const Machine& machine) {
-  ProgressLine progress;
-  launch::Job job = options.job;
-  job.environment["WEIR_COLLECTIVES"] = options.collectives;
-  job.on_progress = [&](Picoseconds simulated) {
-    if (options.job.on_progress) options.job.on_progress(simulated);
-    progress.show(simulated);
-  };
-  const auto started = std::chrono::steady_clock::now();
-  launch::Outcome outcome = launch::run_job(job, machine.platform, machine.network);
-  const std::chrono::duration<double> wall = std::chrono::steady_clock::now() - started;
-  return {options, machine, std::move(outcome), wall.count()};
+void add_run_variables(const RunOptions& options, const Machine& machine,
+                       std::map<std::string, std::string>& environment) {
+  environment["WEIR_COLLECTIVES"] = options.collectives;
+  environment["WEIR_RANKS_PER_HOST"] = std::to_string(machine.network.ranks_per_host);
 }
 
-void report(const Summary& summary, const ResultsFolder& results) {
-  std::fputs(summary.text().c_str(), stderr);
-  results.keep(summary_file, json_text(summary.json()));
-}
-
-int execute(const RunOptions& options) {
-  const Machine machine(options.machine);
-  const ResultsFolder results(options);
-  RunOptions reporting = options;
-  reporting.job.on_abandoned = [&,
-                                started = std::chrono::steady_clock::now()](const launch::Outcome& outcome) {
-    const std::chrono::duration<double> wall = std::chrono::steady_clock::now() - started;
-    report({options, machine, outcome, wall.count()}, results);
+Action declare_run(Command& command) {
+  const auto run = std::make_shared<RunOptions>();
+  command.footer(
+      "After the options come the PROGRAM and its own arguments. -n is 1 unless given.\n\n"
+      "Example:\n  weir run -n 64 --platform torus-2d --set link.latency=50ns --out results ./app input.dat");
+  command.offer_version();
+  add_run_options(command, *run);
+  add_recording_options(command, *run);
+  command.take_program(run->job.command);
+  return [run] {
+    if (run->job.command.empty()) refuse("no program to run; for example: weir run -n 4 ./app");
+    return simulate_and_report(*run);
   };
-  const Summary summary = simulate(reporting, machine);
-  report(summary, results);
-  return summary.outcome.exit_status;
 }
 
 }  // namespace weir::cli

@@ -75,8 +75,6 @@ launch::Outcome summarise(const traffic::Outcome& outcome, std::optional<int> si
   return summary;
 }
 
-}  // namespace
-
 int execute(const TrafficOptions& options) {
   RunOptions run = options.run;
   const traffic::Workload workload =
@@ -104,6 +102,22 @@ int execute(const TrafficOptions& options) {
   results.keep(summary_file, json);
   csv.keep();
   return ending.exit_status;
+}
+
+}  // namespace
+
+Action declare_traffic(Command& command) {
+  const auto options = std::make_shared<TrafficOptions>();
+  command.footer(
+      "--size to --members belong to the --pattern before them. With a file, -n is what it needs unless "
+      "given.\n\n"
+      "Example:\n  weir traffic -n 64 --pattern uniform --load 0.5 --size 1KiB --pattern allreduce --count "
+      "10");
+  add_traffic_options(command, *options);
+  return [options, &command] {
+    options->run.job.command = command.typed();
+    return execute(*options);
+  };
 }
 
 }  // namespace weir::cli

@@ -1,10 +1,10 @@
 // weir traffic
 #pragma once
 
-#include "cli/options.hpp"
+#include "cli/command.hpp"
 
 namespace weir::cli {
 
-int execute(const TrafficOptions& options);
+Action declare_traffic(Command& command);
 
 }  // namespace weir::cli

@@ -11,6 +11,22 @@ namespace {
 
 constexpr std::uint64_t default_bytes = 4 << 10, most_open_loop_bytes = 64 << 20;
 
+Words pattern_names() {
+  Words names(traffic::pairing_names.begin(), traffic::pairing_names.end());
+  names.insert(names.end(), hw::collective_names.begin(), hw::collective_names.end());
+  return names;
+}
+
+// "50us" or "10000cycles".
+Span parse_span(const std::string& text) {
+  constexpr std::string_view unit = "cycles";
+  const std::string lower = lower_case(trimmed(text));
+  if (!lower.ends_with(unit)) return {parse_time(text, {}, traffic::longest_time), 0};
+  return {
+      {},
+      static_cast<std::int64_t>(parse_count(lower.substr(0, lower.size() - unit.size()), 0, 1'000'000'000))};
+}
+
 template <class Value>
 void refuse_if_given(const std::optional<Value>& value, std::string_view option, std::string_view reason) {
   if (value) refuse("{}: {}", option, reason);
@@ -81,6 +97,8 @@ traffic::Workload pattern_workload(const TrafficOptions& options, const Platform
     if (*given.name < pairings) {
       workload.parts.emplace_back(message_pattern(given, static_cast<traffic::Pairing>(*given.name)));
     } else {
+      if (options.run.machine.ranks_per_host > 1)
+        refuse("--ppn: a collective pattern runs in the switches, which take one member a host");
       const auto kind = static_cast<hw::Collective>(*given.name - pairings);
       workload.parts.emplace_back(collective_pattern(given, kind, workload.ranks, platform.shape()));
     }
@@ -88,21 +106,48 @@ traffic::Workload pattern_workload(const TrafficOptions& options, const Platform
   return workload;
 }
 
-}  // namespace
-
-Words pattern_names() {
-  Words names(traffic::pairing_names.begin(), traffic::pairing_names.end());
-  names.insert(names.end(), hw::collective_names.begin(), hw::collective_names.end());
-  return names;
+// They are read in the order given, for each belongs to the --pattern before it.
+void add_pattern_options(Command& command, std::vector<PatternOptions>& patterns) {
+  const auto add = [&](const char* name, const char* value, const std::string& help,
+                       const Command::Read& read) {
+    command.option(name, value, help, read, Command::Repeats::in_order);
+  };
+  add("--pattern", "NAME", listed(pattern_names()) + "; may be repeated", [&](const auto& text) {
+    if (patterns.back().name) patterns.emplace_back();
+    patterns.back().name = choose(text, pattern_names());
+  });
+  add("--size", "BYTES", "Of a message, a flow or a collective's vector (default 4KiB)",
+      [&](const auto& text) {
+        patterns.back().bytes = parse_size(text);
+        if (patterns.back().bytes > abi::max_length) refuse("'{}' is too long; give less than 1 TiB", text);
+      });
+  add("--count", "N", "Flows from each sender, or calls in each group (default 1)",
+      [&](const auto& text) { patterns.back().count = parse_count(text, 1, 1'000'000'000); });
+  add("--load", "SHARE", "Runs an open loop at this share of link cycles, such as 0.5",
+      [&](const auto& text) { patterns.back().load = parse_number(text, 0.0001, 1); });
+  add("--type", "TYPE", type_help, [&](const auto& text) { patterns.back().type = parse_type(text); });
+  add("--op", "OPERATOR", operator_help,
+      [&](const auto& text) { patterns.back().op = parse_operator(text); });
+  add("--groups", "N", "Groups of random ranks that run the collective at once (default 1, of all ranks)",
+      [&](const auto& text) { patterns.back().groups = parse_count(text, 1, max_hosts); });
+  add("--members", "N", "Ranks of a group (default: -n over --groups)",
+      [&](const auto& text) { patterns.back().members = parse_count(text, 2, max_hosts); });
 }
 
-Span parse_span(const std::string& text) {
-  constexpr std::string_view unit = "cycles";
-  const std::string lower = lower_case(trimmed(text));
-  if (!lower.ends_with(unit)) return {parse_time(text, {}, traffic::longest_time), 0};
-  return {
-      {},
-      static_cast<std::int64_t>(parse_count(lower.substr(0, lower.size() - unit.size()), 0, 1'000'000'000))};
+}  // namespace
+
+void add_traffic_options(Command& command, TrafficOptions& traffic) {
+  command.option(
+      "FILE", "", "Flows (source, destination, bytes, start) or a GOAL schedule",
+      [&](const auto& text) { traffic.file = text; }, Command::Repeats::refused);
+  add_pattern_options(command, traffic.patterns);
+  command.option("--duration", "TIME",
+                 "For which open loops are measured, as in 50us (default) or 10000cycles",
+                 [&](const auto& text) { traffic.duration = parse_span(text); });
+  command.option("--warmup", "TIME", "For which they run before that (default 10us)",
+                 [&](const auto& text) { traffic.warm_up = parse_span(text); });
+  command.flag("--json", "Prints JSON in place of the table", traffic.json);
+  add_simulation_options(command, traffic.run, max_hosts);
 }
 
 traffic::Workload make_workload(const TrafficOptions& options, const Platform& platform) {

@@ -48,10 +48,14 @@ constexpr bool computes(const Configuration& configuration, Operator op, Element
 
 inline constexpr unsigned max_vcs = 4;
 
+// A whole link, in the unit of rates, and the cycles over which an output meters what no rate covers.
+inline constexpr std::int32_t link_rate = 1 << 16;
+inline constexpr std::int64_t rate_period = 3840;
+
 // One register write. The alternatives of `row` are in the order of Table.
 struct TableWrite {
   PortSet ports;  // for the tables that each port has to itself
-  std::variant<RouteRow, TurnRow, CreditsRow, GroupRow, PlanRow, WindowRow, ClearSlotRow> row;
+  std::variant<RouteRow, TurnRow, CreditsRow, CapacityRow, GroupRow, PlanRow, WindowRow, ClearSlotRow> row;
 };
 
 }  // namespace weir::hw

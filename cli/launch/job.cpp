@@ -48,7 +48,7 @@ Outcome run_job(const Job& job, const Platform& platform, const manager::Network
     throw std::invalid_argument("a run has 1 to " + std::to_string(max_ranks) + " ranks");
   }
   sim::Keeper::check(platform);
-  const sim::Channel channel(platform, ranks, job.compute == Compute::measured);
+  const sim::Channel channel(platform, ranks, network.ranks_per_host, job.compute == Compute::measured);
   Signals signals;
   Processes processes(job, channel, signals);
 

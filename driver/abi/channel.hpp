@@ -19,7 +19,7 @@ inline constexpr const char* rank_variable = "WEIR_RANK";
 
 inline constexpr int channel_seals = F_SEAL_SHRINK | F_SEAL_GROW | F_SEAL_SEAL;
 inline constexpr std::uint64_t channel_magic = 0x6c6e6863'72696577;
-inline constexpr std::uint32_t channel_version = 3;
+inline constexpr std::uint32_t channel_version = 4;
 
 // The header and the slots start at multiples of the largest page size in use.
 inline constexpr std::size_t channel_alignment = 64 << 10;
@@ -40,7 +40,7 @@ struct Text {
 struct Settings {
   std::uint64_t magic;
   std::uint32_t version;
-  Rank ranks;
+  Rank ranks, ranks_per_host;
   pid_t launcher;
   int doorbell;  // an eventfd that wakes the keeper
   Text<64> switch_configuration;

@@ -19,6 +19,12 @@ inline constexpr std::uint64_t max_length = (1ULL << 40) - 1;
 inline constexpr std::uint64_t send_queue_bytes = 256 << 10;
 constexpr std::uint64_t send_queue_cost(std::size_t inline_bytes) { return inline_bytes + 64; }
 
+// Whether messages between two ranks bypass the NIC. A rank that has a host to itself sends to itself through
+// it.
+constexpr bool share_memory(Rank one, Rank other, Rank ranks_per_host) {
+  return ranks_per_host > 1 && one / ranks_per_host == other / ranks_per_host;
+}
+
 // Chosen by the host and returned in Done.
 using Cookie = std::uint64_t;
 
@@ -46,6 +52,7 @@ struct Offer {
   Envelope envelope;
   std::uint64_t address, length;
   Cookie cookie;
+  std::uint64_t lane = 0;  // the data of one lane to one peer is one flow, and leaves in order
 };
 
 // Takes the first `length` bytes of an Offered message, possibly none, and ends the offer.
@@ -56,8 +63,9 @@ struct Fetch {
   Cookie cookie;
 };
 
-// Enters a group of two or more ranks, listed inline as uint16. It has no Done and claims nothing in a
-// switch. A rank's n-th Join with this key and these members meets the n-th of every other member.
+// Enters a group of two or more ranks of different hosts, listed inline as uint16. It has no Done and claims
+// nothing in a switch. A rank's n-th Join with this key and these members meets the n-th of every other
+// member.
 struct Join {
   GroupHandle group;
   std::uint64_t key;

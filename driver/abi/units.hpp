@@ -17,5 +17,6 @@ using Rank = std::uint32_t;
 using Bytes = std::span<const std::byte>;
 
 inline constexpr Rank max_ranks = 4096;
+inline constexpr Rank max_ranks_per_host = 256;
 
 }  // namespace weir

@@ -15,6 +15,7 @@ constexpr std::size_t most_tallies = std::tuple_size_v<decltype(abi::Slot::talli
 constinit std::array<Labels, most_tallies> last_labels{};
 
 constinit const char* latest_path = "";
+constinit const char* latest_algorithm = "";
 constinit const char* latest_reason = "";
 
 abi::CollectiveTally& find_tally(abi::Slot& slot, const Labels& labels) {
@@ -78,8 +79,9 @@ void weir_rank_charge_reduce(size_t bytes) {
   charge_bytes(bytes, keeper_link().settings().reduce_bandwidth);
 }
 
-void weir_rank_count_collective(const char* name, const char* path, const char* algorithm, const char* reason,
-                                uint64_t bytes, int64_t picoseconds) {
+void weir_rank_count_collective(int /*communicator*/, const char* name, const char* path,
+                                const char* algorithm, const char* reason, uint64_t bytes,
+                                int64_t picoseconds) {
   if (!is_simulated()) return;
   const LibraryCall call(name);
   if (!keeper_link().is_attached()) return;
@@ -88,11 +90,13 @@ void weir_rank_count_collective(const char* name, const char* path, const char* 
   tally.bytes += bytes;
   tally.time += Picoseconds(picoseconds);
   latest_path = path;
+  latest_algorithm = algorithm;
   latest_reason = reason;
 }
 
-void weir_rank_last_collective(const char** path, const char** reason) {
+void weir_rank_last_collective(const char** path, const char** algorithm, const char** reason) {
   *path = latest_path;
+  *algorithm = latest_algorithm;
   *reason = latest_reason;
 }
 

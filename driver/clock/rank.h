@@ -30,12 +30,12 @@ void weir_rank_charge_copy(size_t bytes, int contiguous);
 void weir_rank_charge_reduce(size_t bytes);
 
 /* Counts a collective call under a row of the run's summary. The four texts must be string literals or live
- * as long. `reason` says why the switch was not used, or is empty. */
-void weir_rank_count_collective(const char* name, const char* path, const char* algorithm, const char* reason,
-                                uint64_t bytes, int64_t picoseconds);
+ * as long. `reason` says why the switch was not used, or is empty. `communicator` is MPI's handle, or 0. */
+void weir_rank_count_collective(int communicator, const char* name, const char* path, const char* algorithm,
+                                const char* reason, uint64_t bytes, int64_t picoseconds);
 
-/* The path and the reason of the call that was counted last, or empty texts. */
-void weir_rank_last_collective(const char** path, const char** reason);
+/* The path, algorithm and reason of the call that was counted last, or empty texts. */
+void weir_rank_last_collective(const char** path, const char** algorithm, const char** reason);
 
 /* When a run is stuck, `describe` is asked, from inside a wait or a poll, for one line on what the rank is
  * waiting for. It writes at most `size` bytes, the final zero included. */

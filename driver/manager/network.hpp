@@ -45,8 +45,11 @@ struct Network {
   std::string description;  // for people: "fat tree, 2 levels, 24 switches"
   std::vector<Switch> switches;
   std::vector<SwitchPort> hosts;
+  std::vector<HostId> sites;      // the hosts in use: those of the ranks in order, then any others
   std::vector<HostId> placement;  // by rank
+  Rank ranks_per_host = 1;        // of consecutive ranks; the last host may have fewer
   unsigned vcs = 1;               // that the routes use; hosts send on 0
+  std::uint64_t seed = 1;
 };
 
 }  // namespace weir::manager

@@ -15,6 +15,12 @@ using TableWrites = std::vector<hw::TableWrite>;
 // The flits of a router input that each of `vcs` virtual channels may fill.
 unsigned vc_buffer_flits(const hw::Configuration& shape, unsigned vcs);
 
+// The names of links in bids. They repeat only in a network of over 65,535.
+constexpr std::uint16_t name_of_host_link(std::size_t host) { return 1 + host % 0xffff; }
+constexpr std::uint16_t name_of_output(std::size_t hosts, std::size_t ports, SwitchPort output) {
+  return name_of_host_link(hosts + output.id * ports + output.port);
+}
+
 // Routes, turns and credits, written once after reset.
 TableWrites routing_writes(const Switch& target, const hw::Configuration& shape, unsigned vcs);
 

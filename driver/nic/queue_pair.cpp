@@ -41,6 +41,12 @@ class RingQueuePair final : public QueuePair {
     if (!std::holds_alternative<abi::Join>(command) && !std::holds_alternative<abi::Leave>(command)) {
       charge_message(inline_bytes);
     }
+    // Within a host no DMA engine moves a long message: its receiver copies it.
+    if (const auto* fetch = std::get_if<abi::Fetch>(&command)) {
+      const abi::Settings& settings = link_.settings();
+      if (abi::share_memory(rank(), fetch->peer, settings.ranks_per_host))
+        charge_bytes(fetch->length, settings.copy_bandwidth);
+    }
     link_.send(now(), std::visit([](const auto& fields) { return abi::Request(fields); }, command), pieces);
     return true;
   }

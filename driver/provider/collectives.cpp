@@ -98,7 +98,7 @@ void Collectives::finished(std::uint64_t address, const abi::Done& done) {
     if (found != groups_.end()) found->second.learn(done);
   } else if (!counted.empty()) {
     const Tally& tally = counted.mapped();
-    weir_rank_count_collective(hw::name(tally.signature.collective).data(), "switch", "tree", "",
+    weir_rank_count_collective(0, hw::name(tally.signature.collective).data(), "switch", "tree", "",
                                tally.signature.length, weir_rank_now() - tally.began);
   }
 }

@@ -116,9 +116,10 @@ void Operation::finish(int error) {
   host_request_ = nullptr;
   offload_.reset();
   host_call_.reset();
-  weir_rank_count_collective(host::name_of(call_.collective()), reason_ ? "host" : "switch",
-                             reason_ ? "mpich" : "tree", reason_ ? host::describe(*reason_) : "",
-                             call_.bytes(), weir_rank_now() - began_);
+  weir_rank_count_collective(call_.arguments().comm, host::name_of(call_.collective()),
+                             reason_ ? "host" : "switch", reason_ ? "mpich" : "tree",
+                             reason_ ? host::describe(*reason_) : "", call_.bytes(),
+                             weir_rank_now() - began_);
   if (request_ != nullptr) mpich->complete(std::exchange(request_, nullptr), error);
 }
 

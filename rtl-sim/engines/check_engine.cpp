@@ -21,6 +21,11 @@ std::string describe(const Packet& packet) {
                        name(message->opcode), message->source, packet.link.destination, message->tag,
                        packet.link.vc, packet.link.flits);
   }
+  if (const auto* rate = std::get_if<hw::RateHeader>(&packet.header)) {
+    return fmt::format("a rate {} from host {} to host {} (offer {} by link {})",
+                       rate->is_answer ? "answer" : "packet", rate->source, packet.link.destination,
+                       rate->offer.rate, rate->offer.link);
+  }
   const auto& segment = std::get<hw::SegmentHeader>(packet.header);
   return fmt::format("a {} segment going {} (entry {}, {} slot {}, {} {}, {} payload flits{})",
                      name(segment.signature.collective), segment.down ? "down" : "up", segment.slot.entry,

@@ -2,17 +2,17 @@
 #pragma once
 
 #include <cstdint>
-#include <limits>
 #include <variant>
 
+#include "congestion/marks.hpp"
 #include "driver/abi/units.hpp"
 #include "hw/formats.hpp"
 #include "rtl-sim/engines/payload.hpp"
 
 namespace weir::sim {
 
-using Cycle = std::int64_t;
-inline constexpr Cycle never = std::numeric_limits<Cycle>::max();
+using congestion::Cycle;
+using congestion::never;
 
 // Rounded up.
 constexpr Cycle cycles_for(Picoseconds time, Picoseconds cycle) {
@@ -23,8 +23,9 @@ constexpr Cycle cycles_for(Picoseconds time, Picoseconds cycle) {
 // reads the head.
 struct Packet {
   hw::LinkHeader link;
-  std::variant<hw::MessageHeader, hw::SegmentHeader> header;  // as link.kind says
-  Payload payload;                                            // null without payload flits
+  std::variant<hw::MessageHeader, hw::SegmentHeader, hw::RateHeader> header;  // as link.kind says
+  Payload payload;                                                            // null without payload flits
+  congestion::Marks marks{};
 };
 
 constexpr unsigned flit_bytes(const hw::Configuration& shape) { return shape.flit_bits / 8; }

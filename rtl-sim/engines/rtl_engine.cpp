@@ -169,6 +169,7 @@ class RtlEngine final : public SwitchEngine {
     Packet packet;
     built::unpack(bits, packet.link);
     if (packet.link.kind == hw::PacketKind::segment) packet.header = hw::SegmentHeader{};
+    if (packet.link.kind == hw::PacketKind::rate) packet.header = hw::RateHeader{};
     std::visit([&](auto& header) { built::unpack(bits, header); }, packet.header);
     if (packet.link.flits != 0) {
       packet.payload = Payload(packet.link.flits * flit_size);

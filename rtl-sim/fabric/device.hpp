@@ -86,10 +86,10 @@ class SwitchDevice final : public Ports {
 
 class NicDevice final : public Ports {
  public:
-  NicDevice(Medium& medium, const Platform& platform, const Directory& directory, Rank rank, Host& host,
-            std::function<void(manager::Request)> to_manager, unsigned credits)
+  NicDevice(Medium& medium, Surroundings& surroundings, unsigned site, std::span<Host* const> hosts,
+            const ToManager& to_manager, unsigned credits)
       : links(medium, 1),
-        nic_(platform, directory, rank, {host, links, std::move(to_manager), credits}),
+        nic_(surroundings, site, {hosts, links, to_manager, credits}),
         alarm_(medium.cycle, [this](Cycle now) {
           nic_.run(now);
           return nic_.next_work();
@@ -105,18 +105,18 @@ class NicDevice final : public Ports {
     alarm_.set(nic_.next_work());
   }
 
-  void submit(Picoseconds arrives_at, const abi::Command& command, Bytes bytes) {
-    nic_.submit(arrives_at, command, bytes);
+  void submit(Rank rank, Picoseconds posted_at, const abi::Command& command, Bytes bytes) {
+    nic_.submit(rank, posted_at, command, bytes);
     alarm_.set(nic_.next_work());
   }
 
-  void join(Picoseconds arrives_at, const abi::Join& join, manager::Members members) {
-    nic_.join(arrives_at, join, std::move(members));
+  void join(Rank rank, Picoseconds posted_at, const abi::Join& join, manager::Members members) {
+    nic_.join(rank, posted_at, join, std::move(members));
     alarm_.set(nic_.next_work());
   }
 
-  void notify(Cycle cycle, const manager::Notice& notice) {
-    nic_.notify(cycle, notice);
+  void notify(Rank rank, Cycle cycle, const manager::Notice& notice) {
+    nic_.notify(rank, cycle, notice);
     alarm_.set(cycle);
   }
 

@@ -14,11 +14,33 @@ namespace {
 // Longer than a packet that is free to move stays inside a switch.
 constexpr Cycle longest_stay = 128;
 
-Directory directory_of(const manager::Network& network) {
-  Directory directory{network.placement, std::vector<Rank>(network.hosts.size())};
-  for (Rank rank = 0; rank < network.placement.size(); ++rank)
-    directory.rank_of_host[network.placement[rank]] = rank;
-  return directory;
+constexpr Cycle router_latency = 6;
+
+// Samples a few sources: the networks that are built look alike from every host, and a graph nearly does.
+Cycle longest_round_trip(const manager::Network& network, Cycle link_latency) {
+  constexpr std::size_t sources = 8;
+  Cycle most = 1;
+  for (std::size_t site = 0; site < network.sites.size(); site += network.sites.size() / sources + 1) {
+    for (const manager::HostId destination : network.sites) {
+      Cycle switches = 0;
+      manager::Peer at{manager::Peer::Kind::switch_port, network.hosts[network.sites[site]].id};
+      for (; at.kind == manager::Peer::Kind::switch_port; ++switches)
+        at = network.switches[at.id].peers[network.switches[at.id].routes[destination]];
+      most = std::max(most, switches);
+    }
+  }
+  return 2 * (most * (link_latency + router_latency) + link_latency + 1);
+}
+
+Surroundings surroundings_of(const Platform& platform, const manager::Network& network, Cycle link_latency) {
+  std::vector<Rank> site_of_host(network.hosts.size());
+  for (Rank site = 0; site < network.sites.size(); ++site) site_of_host[network.sites[site]] = site;
+  return {platform,
+          network,
+          platform.shape(),
+          std::move(site_of_host),
+          longest_round_trip(network, link_latency),
+          Fabric::lookahead(platform, network)};
 }
 
 }  // namespace
@@ -27,15 +49,15 @@ struct Fabric::Parts {
   Parts(const Platform& platform, const manager::Network& network)
       : medium{platform.switches.cycle,
                std::max<Cycle>(cycles_for(platform.link.latency, platform.switches.cycle), 1)},
-        shape(platform.shape()),
         longest_pause(longest_stay + cycles_for(platform.nic.gap, medium.cycle)),
-        directory(directory_of(network)),
+        surroundings(surroundings_of(platform, network, medium.latency)),
         management(platform, network, medium, switches, nics) {}
 
+  NicDevice& nic_of(Rank rank) { return nics[rank / surroundings.network.ranks_per_host]; }
+
   Medium medium;
-  hw::Configuration shape;
   Cycle longest_pause;  // in which no link carries anything, though a NIC or a switch is about to send
-  Directory directory;
+  Surroundings surroundings;
   std::deque<SwitchDevice> switches;
   std::deque<NicDevice> nics;
   Management management;
@@ -43,7 +65,7 @@ struct Fabric::Parts {
 
 Fabric::Fabric(const Platform& platform, const manager::Network& network, std::span<Host* const> hosts)
     : parts_(std::make_unique<Parts>(platform, network)) {
-  const hw::Configuration& shape = parts_->shape;
+  const hw::Configuration& shape = parts_->surroundings.shape;
   const Engine engine = platform.run.engine;
   const SwitchModel* rtl =
       engine == Engine::fast ? nullptr : &load_switch_model(shape, platform.switches.model);
@@ -63,14 +85,15 @@ Fabric::Fabric(const Platform& platform, const manager::Network& network, std::s
     }
   }
 
-  for (Rank rank = 0; rank < hosts.size(); ++rank) {
-    const auto to_manager = [this, rank](manager::Request request) {
-      parts_->management.send(rank, std::move(request));
-    };
-    NicDevice& nic =
-        parts_->nics.emplace_back(parts_->medium, platform, parts_->directory, rank, *hosts[rank], to_manager,
-                                  manager::vc_buffer_flits(shape, network.vcs));
-    const auto [id, port] = network.hosts[network.placement[rank]];
+  const ToManager to_manager = [this](Rank rank, manager::Request request) {
+    parts_->management.send(rank, std::move(request));
+  };
+  for (unsigned site = 0; site < network.sites.size(); ++site) {
+    const std::span own = hosts.first(std::min<std::size_t>(hosts.size(), network.ranks_per_host));
+    hosts = hosts.subspan(own.size());
+    NicDevice& nic = parts_->nics.emplace_back(parts_->medium, parts_->surroundings, site, own, to_manager,
+                                               manager::vc_buffer_flits(shape, network.vcs));
+    const auto [id, port] = network.hosts[network.sites[site]];
     nic.links.connect(0, switches[id], port);
     switches[id].links.connect(port, nic, 0);
   }
@@ -78,12 +101,17 @@ Fabric::Fabric(const Platform& platform, const manager::Network& network, std::s
 
 Fabric::~Fabric() = default;
 
-void Fabric::submit(Rank rank, Picoseconds arrives_at, const abi::Command& command, Bytes bytes) {
-  parts_->nics[rank].submit(arrives_at, command, bytes);
+Picoseconds Fabric::lookahead(const Platform& platform, const manager::Network& network) {
+  if (network.ranks_per_host == 1) return platform.nic.latency;
+  return std::clamp(platform.host.shared_latency / 2, platform.switches.cycle, platform.nic.latency);
 }
 
-void Fabric::join(Rank rank, Picoseconds arrives_at, const abi::Join& join, const manager::Members& members) {
-  parts_->nics[rank].join(arrives_at, join, members);
+void Fabric::submit(Rank rank, Picoseconds posted_at, const abi::Command& command, Bytes bytes) {
+  parts_->nic_of(rank).submit(rank, posted_at, command, bytes);
+}
+
+void Fabric::join(Rank rank, Picoseconds posted_at, const abi::Join& join, const manager::Members& members) {
+  parts_->nic_of(rank).join(rank, posted_at, join, members);
 }
 
 bool Fabric::is_moving() const {

@@ -28,12 +28,15 @@ class Fabric {
   Fabric(const Platform& platform, const manager::Network& network, std::span<Host* const> hosts);
   ~Fabric();
 
-  // Hands a rank's NIC a command that reaches it at `arrives_at`: after the present time, and not before the
+  // The least time from a post to its effect in the fabric, and from there to an event's stamp.
+  static Picoseconds lookahead(const Platform& platform, const manager::Network& network);
+
+  // Takes a command that was posted less than the lookahead before the present time, and not before the
   // rank's last one. Throws std::invalid_argument if the command makes no sense.
-  void submit(Rank rank, Picoseconds arrives_at, const abi::Command& command, Bytes bytes);
+  void submit(Rank rank, Picoseconds posted_at, const abi::Command& command, Bytes bytes);
 
   // A Join whose members need not fit inline, for hosts within the simulator. They are not checked.
-  void join(Rank rank, Picoseconds arrives_at, const abi::Join& join, const manager::Members& members);
+  void join(Rank rank, Picoseconds posted_at, const abi::Join& join, const manager::Members& members);
 
   // Whether packets or management messages were under way in the last moments before the present time.
   // Between cycles the answer is the same on every run, whichever later commands have been submitted.

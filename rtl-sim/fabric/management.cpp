@@ -22,6 +22,7 @@ Management::Management(const Platform& platform, const manager::Network& network
     : medium_(medium),
       switches_(switches),
       nics_(nics),
+      ranks_per_host_(network.ranks_per_host),
       latency_(std::max(cycles_for(platform.manager.latency, medium.cycle), medium.latency)),
       write_time_(std::max<Cycle>(cycles_for(platform.manager.write_time, medium.cycle), 1)),
       last_write_(network.switches.size()),
@@ -55,7 +56,7 @@ void Management::write(manager::SwitchId target, const hw::TableWrite& write) {
 void Management::notify(Rank member, const manager::Notice& notice) {
   const Cycle arrival = std::max(now_ + latency_, all_written_);
   medium_.carries_until(arrival);
-  nics_[member].notify(arrival, notice);
+  nics_[member / ranks_per_host_].notify(member, arrival, notice);
 }
 
 }  // namespace weir::sim

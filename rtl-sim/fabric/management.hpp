@@ -28,6 +28,7 @@ class Management final : private manager::ManagementNetwork {
   Medium& medium_;
   std::deque<SwitchDevice>& switches_;
   std::deque<NicDevice>& nics_;
+  Rank ranks_per_host_;
   Cycle latency_, write_time_;
 
   // By arrival and then by rank, so the order in which NICs ran within a cycle changes nothing.

@@ -1,3 +1,4 @@
 weir_library(weir_nic
-  SOURCES check_command.cpp dma.cpp group.cpp lease.cpp messages.cpp nic.cpp operation.cpp
-  LINKS weir_hw fmt::fmt)
+  SOURCES check_command.cpp dma.cpp flows.cpp function.cpp group.cpp host_memory.cpp lease.cpp messages.cpp
+    nic.cpp operation.cpp transmitter.cpp
+  LINKS weir_congestion weir_manager fmt::fmt)

@@ -16,7 +16,7 @@ void require(bool holds, const char* fault) {
 
 struct Checker {
   Bytes bytes;
-  Rank self, ranks;
+  Rank self, ranks, ranks_per_host;
   const hw::Configuration& shape;
 
   void check_peer(Rank peer) const { require(peer < ranks, "a message names a rank that does not exist"); }
@@ -39,6 +39,11 @@ struct Checker {
     require(members.size() >= 2, "a group has fewer than two members");
     require(members.back() < ranks, "a group names a rank that does not exist");
     require(std::ranges::adjacent_find(members) == members.end(), "a group names a rank twice");
+    const auto share_a_host = [&](Rank one, Rank other) {
+      return abi::share_memory(one, other, ranks_per_host);
+    };
+    require(std::ranges::adjacent_find(members, share_a_host) == members.end(),
+            "a group has two members on one host; a switch takes one");
     require(std::ranges::binary_search(members, self), "a rank joins a group that it is not a member of");
   }
 
@@ -73,10 +78,11 @@ std::vector<Rank> members_of_join(Bytes bytes) {
   return members;
 }
 
-void check_command(const abi::Command& command, Bytes bytes, Rank self, Rank ranks,
+void check_command(const abi::Command& command, Bytes bytes, Rank self, const manager::Network& network,
                    const hw::Configuration& shape) {
   require(bytes.size() <= abi::max_inline_bytes, "a command has too many inline bytes");
-  std::visit(Checker{bytes, self, ranks, shape}, command);
+  std::visit(Checker{bytes, self, static_cast<Rank>(network.placement.size()), network.ranks_per_host, shape},
+             command);
 }
 
 }  // namespace weir::sim

@@ -25,6 +25,12 @@ class DmaReader {
       : host_(&host), address_(address), unread_(length), is_blank_(host.is_blank(address)) {}
   explicit DmaReader(InlineBytes bytes) : piece_(std::move(bytes.padded)), filled_(bytes.length) {}
 
+  static DmaReader of_zeros() {
+    DmaReader reader;
+    reader.is_blank_ = true;
+    return reader;
+  }
+
   // A payload of `size` bytes with the next `length` at `offset`, and zeros around them. After a fault, all
   // zeros.
   Payload read(std::size_t size, std::size_t offset, std::size_t length);

@@ -5,7 +5,8 @@
 namespace weir::sim {
 
 Group::Group(Wiring& wiring, abi::GroupHandle handle)
-    : wiring_(wiring),
+    : Sender(false),
+      wiring_(wiring),
       handle_(handle),
       own_{false, wiring.shape().group_slots, wiring.shape().slot_bytes},
       window_{true, wiring.shape().window_slots, wiring.shape().packet_bytes},
@@ -34,7 +35,7 @@ void Group::hear(const manager::Notice& notice) {
 void Group::advance() {
   admit();
   complete();
-  wiring_.wants_link(*this, hw::PacketKind::segment);
+  wiring_.transmitter().reconsider(*this);
   if (leaving_ && !left_ && queued_.empty() && admitted_.empty()) {
     left_ = true;
     wiring_.tell_manager(manager::Left{handle_, started_, broken_});
@@ -58,6 +59,7 @@ void Group::admit() {
       task.windowed = verdict.windowed;
       task.outstanding = task.windowed ? 2 : 1;
       own_.waiting.push(&task);
+      if (task.windowed && !pace_) pace_ = wiring_.transmitter().scheme().open_tree();
       if (task.windowed) window_.waiting.push(&task);
     }
     admitted_.splice(admitted_.end(), queued_, queued_.begin());
@@ -81,8 +83,19 @@ bool Group::can_send(const Ring& ring) const {
          (!ring.windowed || ring.waiting.front()->number <= agreed_);
 }
 
-Packet Group::next_packet() {
-  Ring& ring = can_send(own_) ? own_ : window_;
+Cycle Group::due() const {
+  if (can_send(own_)) return 0;
+  if (!can_send(window_)) return never;
+  return pace_ ? pace_->due() : 0;
+}
+
+// A mismatch can cancel a group's segments while it waits for its turn, and a result can lower its rate.
+std::optional<Packet> Group::take_turn(Cycle now) {
+  if (due() > now) return std::nullopt;
+  return next_packet(can_send(own_) ? own_ : window_);
+}
+
+Packet Group::next_packet(Ring& ring) {
   Task& task = *ring.waiting.front();
   const bool carries_data = ring.windowed == task.windowed;
   Operation::Segment segment =
@@ -102,8 +115,32 @@ Packet Group::next_packet() {
     packet.link.flits = flits_for(wiring_.shape(), segment.length);
     packet.payload = segment.wants_result ? std::move(segment.payload) : segment.payload;
   }
+  if (ring.windowed && pace_) pace(task, segment, packet);
   ring.in_flight.push(&task, std::move(segment));
   return packet;
+}
+
+// The tree claims a share only once all members have come and agree, so it never holds one while it waits.
+// The last segment crosses every edge, and ends the claims.
+void Group::pace(const Task& task, const Operation::Segment& segment, Packet& packet) {
+  const Cycle now = wiring_.transmitter().now();
+  const hw::Configuration& shape = wiring_.shape();
+  const std::uint64_t round = std::uint64_t{window_.slots} * window_.slot_bytes;
+  auto& header = std::get<hw::SegmentHeader>(packet.header);
+  header.claim.counted = task.number < agreed_ && !task.operation.is_all_cut();
+  // A vector that is gone within a few packets takes its room as short messages do.
+  packet.link.paced = header.paced = 4 * task.operation.command().signature.length > round;
+  if (segment.offset == 0) pace_->begin(now);
+  const unsigned flits = task.operation.stays_at_root(segment) ? 0 : flits_for(shape, segment.length);
+  pace_->send(now, flits + 1, segment.sends_payload, header);
+}
+
+void Group::observe(const Operation::Segment& result, bool is_last) {
+  const Transmitter& link = wiring_.transmitter();
+  if (link.observer() == nullptr) return;
+  const FlowName name{FlowName::Kind::tree, link.host(), link.host(), handle_};
+  link.observer()->delivered(name, link.now(), result.length);
+  if (pace_) link.observer()->allowed(name, link.now(), is_last ? 0 : pace_->rate());
 }
 
 void Group::receive(const hw::SegmentHeader& header, const Payload& payload) {
@@ -122,6 +159,8 @@ void Group::receive(const hw::SegmentHeader& header, const Payload& payload) {
     if (!ring.windowed) agreed_ = task.number + 1;
     if (!header.mismatch) task.operation.finish(arrived.segment, payload);
     if (--task.outstanding == 0) --running_;
+    if (ring.windowed && pace_) pace_->hear(wiring_.transmitter().now(), header);
+    if (ring.windowed) observe(arrived.segment, task.outstanding == 0);
   }
   advance();
 }

@@ -24,8 +24,8 @@ class Group final : public Sender {
   void hear(const manager::Notice& notice);
   void receive(const hw::SegmentHeader& header, const Payload& payload);
 
-  [[nodiscard]] bool has_packet() const override { return can_send(own_) || can_send(window_); }
-  Packet next_packet() override;
+  [[nodiscard]] Cycle due() const override;
+  std::optional<Packet> take_turn(Cycle now) override;
 
   [[nodiscard]] std::optional<std::uint16_t> entry() const { return lease_.entry(); }
   [[nodiscard]] bool has_left() const { return left_; }
@@ -54,6 +54,9 @@ class Group final : public Sender {
   };
 
   [[nodiscard]] bool can_send(const Ring& ring) const;
+  [[nodiscard]] Packet next_packet(Ring& ring);
+  void pace(const Task& task, const Operation::Segment& segment, Packet& packet);
+  void observe(const Operation::Segment& result, bool is_last);
   void advance();
   void admit();
   void complete();
@@ -63,6 +66,7 @@ class Group final : public Sender {
   abi::GroupHandle handle_;
   Lease lease_;
   Ring own_, window_;
+  std::unique_ptr<congestion::TreePace> pace_;  // of the window, from its first use
 
   std::list<Task> queued_, admitted_;
   std::uint64_t started_ = 0;

@@ -1,15 +1,12 @@
 #include "rtl-sim/nic/messages.hpp"
 
-#include <fmt/format.h>
-
 #include <algorithm>
-#include <stdexcept>
 
 namespace weir::sim {
 namespace {
 
-// In the flags of bulk: the sender's buffer could not be read.
-constexpr std::uint8_t bulk_fault = 1;
+// In the flags of a fetch: the data may start before it has a rate, for little else is on its way here.
+constexpr std::uint8_t head_start_flag = 1;
 
 hw::MessageHeader header_of(hw::Opcode opcode, const abi::Envelope& envelope, std::uint64_t length) {
   return {.opcode = opcode,
@@ -21,23 +18,18 @@ hw::MessageHeader header_of(hw::Opcode opcode, const abi::Envelope& envelope, st
 
 abi::Envelope envelope_of(const hw::MessageHeader& header) { return {header.tag, header.data, header.flags}; }
 
-abi::Done done(abi::Cookie cookie, bool faulted) {
-  return {cookie, faulted ? abi::Status::fault : abi::Status::ok, 0};
-}
-
 }  // namespace
 
 void Messages::execute(const abi::Send& send, InlineBytes bytes) {
   const std::uint64_t length = bytes.length;
   enqueue(send.peer,
-          {header_of(hw::Opcode::send, send.envelope, length), length, DmaReader(std::move(bytes)), 0});
+          {header_of(hw::Opcode::send, send.envelope, length), length, DmaReader(std::move(bytes)), this});
 }
 
 void Messages::execute(const abi::Offer& offer) {
   hw::MessageHeader header = header_of(hw::Opcode::offer, offer.envelope, offer.length);
-  header.offer = next_offer_++;
-  offers_.emplace(key(offer.peer, header.offer), offer);
-  enqueue(offer.peer, {header, 0, {}, 0});
+  header.offer = ledger_.open(offer);
+  enqueue(offer.peer, {header, 0, {}});
 }
 
 void Messages::execute(const abi::Fetch& fetch) {
@@ -45,72 +37,36 @@ void Messages::execute(const abi::Fetch& fetch) {
     wiring_.raise(done(fetch.cookie, false));
   } else {
     fetches_.emplace(
-        key(fetch.peer, fetch.offer),
+        offer_key(fetch.peer, fetch.offer),
         Fetching{DmaWriter(wiring_.host(), fetch.address, fetch.length), fetch.length, fetch.cookie});
   }
-  enqueue(fetch.peer,
-          {{.opcode = hw::Opcode::fetch, .length = fetch.length, .offer = fetch.offer}, 0, {}, 0});
+  const hw::Configuration& shape = wiring_.shape();
+  const std::uint64_t gone_in_time = surroundings_.round_trip * flit_bytes(shape) + shape.packet_bytes;
+  const std::uint8_t flags = awaited_ < gone_in_time ? head_start_flag : 0;
+  awaited_ += fetch.length;
+  enqueue(
+      fetch.peer,
+      {{.opcode = hw::Opcode::fetch, .length = fetch.length, .offer = fetch.offer, .flags = flags}, 0, {}});
 }
 
-void Messages::enqueue(Rank peer, Outgoing message) {
-  message.header.source = static_cast<std::uint16_t>(directory_.host_of_rank[self_]);
-  const bool bulk = message.header.opcode == hw::Opcode::bulk;
-  Flow*& flow = busy_flows_[key(peer, bulk ? 1 : 0)];
-  if (flow == nullptr) {
-    if (idle_flows_.empty()) idle_flows_.push_back(&flows_.emplace_back());
-    flow = idle_flows_.back();
-    idle_flows_.pop_back();
-    flow->owner = this;
-    flow->peer = peer;
-    flow->is_bulk = bulk;
-  }
-  flow->queue.push(std::move(message));
-  wiring_.wants_link(*flow, hw::PacketKind::message);
-}
-
-Packet Messages::Flow::next_packet() {
-  const hw::Configuration& shape = owner->wiring_.shape();
-  Outgoing& message = queue.front();
-  const std::size_t bytes = std::min<std::uint64_t>(message.unsent, shape.packet_bytes);
-  Packet packet{.link = {.kind = hw::PacketKind::message,
-                         .flits = flits_for(shape, bytes),
-                         .destination = static_cast<std::uint16_t>(owner->directory_.host_of_rank[peer])}};
-  if (bytes != 0) {
-    packet.payload = message.data.read(padded_size(shape, bytes), 0, bytes);
-    if (message.data.faulted()) message.header.flags = bulk_fault;
-  }
-  packet.header = message.header;
-  message.unsent -= bytes;
-  if (message.unsent == 0) {
-    owner->sent(message);
-    queue.pop();
-  }
-  if (queue.empty()) {
-    owner->busy_flows_.erase(key(peer, is_bulk ? 1 : 0));
-    owner->idle_flows_.push_back(this);
-  }
-  return packet;
+void Messages::enqueue(Rank peer, Outgoing message, bool head_start) {
+  message.header.source_function = surroundings_.function_of(wiring_.rank());
+  message.header.destination_function = surroundings_.function_of(peer);
+  flows_.send(surroundings_.network.placement[peer], std::move(message), head_start);
 }
 
 void Messages::sent(const Outgoing& message) {
-  if (message.header.opcode == hw::Opcode::bulk) wiring_.raise(done(message.cookie, message.data.faulted()));
-  if (message.header.opcode != hw::Opcode::send) return;
-  drained_ += abi::send_queue_cost(message.header.length);
-  if (drained_ >= abi::send_queue_bytes / 4) wiring_.raise(abi::Drained{std::exchange(drained_, 0)});
+  if (message.header.opcode == hw::Opcode::bulk)
+    return wiring_.raise(done(message.cookie, message.data.faulted()));
+  if (const auto drained = ledger_.drain(message.header.length)) wiring_.raise(*drained);
 }
 
 void Messages::receive(const hw::MessageHeader& header, const Payload& payload) {
-  const Rank peer = directory_.rank_of_host[header.source];
-  switch (header.opcode) {
-    case hw::Opcode::send:
-      return receive_send(peer, header, payload);
-    case hw::Opcode::offer:
-      return wiring_.raise(abi::Offered{peer, envelope_of(header), header.offer, header.length});
-    case hw::Opcode::fetch:
-      return receive_fetch(peer, header);
-    case hw::Opcode::bulk:
-      return receive_bulk(peer, header, payload);
-  }
+  const Rank peer = surroundings_.rank_at(header.source, header.source_function);
+  if (header.opcode == hw::Opcode::send) return receive_send(peer, header, payload);
+  if (header.opcode == hw::Opcode::fetch) return receive_fetch(peer, header);
+  if (header.opcode == hw::Opcode::bulk) return receive_bulk(peer, header, payload);
+  wiring_.raise(abi::Offered{peer, envelope_of(header), header.offer, header.length});
 }
 
 void Messages::receive_send(Rank peer, const hw::MessageHeader& header, const Payload& payload) {
@@ -127,26 +83,28 @@ void Messages::receive_send(Rank peer, const hw::MessageHeader& header, const Pa
 }
 
 void Messages::receive_fetch(Rank peer, const hw::MessageHeader& header) {
-  const auto node = offers_.extract(key(peer, header.offer));
-  if (node.empty() || header.length > node.mapped().length) {
-    throw std::invalid_argument(fmt::format("rank {} fetched what rank {} had not offered", peer, self_));
-  }
-  const abi::Offer& offer = node.mapped();
+  const abi::Offer offer = ledger_.close(wiring_.rank(), peer, header.offer, header.length);
   if (header.length == 0) return wiring_.raise(done(offer.cookie, false));
-  enqueue(peer, {{.opcode = hw::Opcode::bulk, .length = header.length, .offer = header.offer},
-                 header.length,
-                 DmaReader(wiring_.host(), offer.address, header.length),
-                 offer.cookie});
+  enqueue(peer,
+          {{.opcode = hw::Opcode::bulk, .length = header.length, .offer = header.offer, .tag = offer.lane},
+           header.length,
+           DmaReader(wiring_.host(), offer.address, header.length),
+           this,
+           offer.cookie},
+          header.flags == head_start_flag);
 }
 
 void Messages::receive_bulk(Rank peer, const hw::MessageHeader& header, const Payload& payload) {
-  Fetching& fetching = fetches_.at(key(peer, header.offer));
+  Fetching& fetching = fetches_.at(offer_key(peer, header.offer));
   const std::size_t bytes = std::min<std::uint64_t>(fetching.remaining, wiring_.shape().packet_bytes);
   fetching.data.write({payload.data(), bytes});
   fetching.remaining -= bytes;
+  awaited_ -= bytes;
+  if (const Transmitter& link = wiring_.transmitter(); link.observer() != nullptr)
+    link.observer()->delivered(name_of(header, link.host()), link.now(), bytes);
   if (fetching.remaining != 0) return;
   wiring_.raise(done(fetching.cookie, fetching.data.faulted() || header.flags == bulk_fault));
-  fetches_.erase(key(peer, header.offer));
+  fetches_.erase(offer_key(peer, header.offer));
 }
 
 }  // namespace weir::sim

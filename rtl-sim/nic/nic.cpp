@@ -1,39 +1,66 @@
 #include "rtl-sim/nic/nic.hpp"
 
-#include <fmt/format.h>
-
 #include <algorithm>
-#include <stdexcept>
 
 #include "rtl-sim/nic/check_command.hpp"
 
 namespace weir::sim {
 
-Nic::Nic(const Platform& platform, const Directory& directory, Rank self, Connections connections)
-    : platform_(platform),
-      shape_(platform.shape()),
-      directory_(directory),
-      self_(self),
-      connections_(std::move(connections)),
-      credits_(connections_.credits),
-      messages_(*this, directory, self) {}
+Nic::Nic(Surroundings& surroundings, unsigned site, const Connections& connections)
+    : shared_{surroundings,
+              {surroundings, surroundings.network.sites[site], connections.link, connections.credits},
+              connections.to_manager},
+      link_(connections.link),
+      first_rank_(site * surroundings.network.ranks_per_host) {
+  if (surroundings.network.ranks_per_host > 1)
+    shared_.memory = std::make_unique<HostMemory>(surroundings, first_rank_, connections.hosts);
+  for (Host* host : connections.hosts)
+    functions_.push_back(std::make_unique<Function>(shared_, first_rank_ + functions_.size(), *host));
+}
 
-void Nic::submit(Picoseconds arrives_at, const abi::Command& command, Bytes bytes) {
-  check_command(command, bytes, self_, static_cast<Rank>(directory_.host_of_rank.size()), shape_);
+void Nic::submit(Rank rank, Picoseconds posted_at, const abi::Command& command, Bytes bytes) {
+  const Surroundings& all = shared_.surroundings;
+  check_command(command, bytes, rank, all.network, all.shape);
   if (const auto* joining = std::get_if<abi::Join>(&command))
-    return join(arrives_at, *joining, members_of_join(bytes));
-  const bool sends = !std::holds_alternative<abi::Leave>(command);
-  enqueue(arrives_at, sends ? platform_.nic.gap : Picoseconds{}, {command, InlineBytes(bytes, shape_)});
+    return join(rank, posted_at, *joining, members_of_join(bytes));
+  if (shared_.memory && shared_.memory->takes(rank, posted_at, command, bytes)) return;
+  enqueue(rank, {posted_at + all.platform.nic.latency, command, InlineBytes(bytes, all.shape)});
 }
 
-void Nic::join(Picoseconds arrives_at, const abi::Join& join, manager::Members members) {
-  enqueue(arrives_at, {}, {join, {}, std::move(members)});
+void Nic::join(Rank rank, Picoseconds posted_at, const abi::Join& join, manager::Members members) {
+  enqueue(rank, {posted_at + shared_.surroundings.platform.nic.latency, join, {}, std::move(members)});
 }
 
-void Nic::enqueue(Picoseconds arrives_at, Picoseconds gap, Posted posted) {
-  const Picoseconds taken_at = std::max(arrives_at, next_command_at_);
-  next_command_at_ = taken_at + gap;
-  commands_.push(cycles_for(taken_at, platform_.switches.cycle), std::move(posted));
+void Nic::enqueue(Rank rank, Function::Posted posted) {
+  Fifo<Function::Posted>& commands = function(rank).commands;
+  const bool is_first = commands.empty();
+  commands.push(std::move(posted));
+  if (is_first) plan_next_command();
+}
+
+// The earliest, and then the lowest rank: the order in which they were handed in changes nothing.
+void Nic::plan_next_command() {
+  Picoseconds earliest = Picoseconds::max();
+  next_poster_ = nullptr;
+  for (const std::unique_ptr<Function>& each : functions_) {
+    if (each->commands.empty() || each->commands.front().arrives_at >= earliest) continue;
+    earliest = each->commands.front().arrives_at;
+    next_poster_ = each.get();
+  }
+  const Picoseconds cycle = shared_.surroundings.platform.switches.cycle;
+  next_command_ = next_poster_ == nullptr ? never : cycles_for(std::max(earliest, gap_until_), cycle);
+}
+
+void Nic::take_command() {
+  Function& poster = *next_poster_;
+  Function::Posted posted = std::move(poster.commands.front());
+  poster.commands.pop();
+  gap_until_ = std::max(gap_until_, posted.arrives_at);
+  if (!std::holds_alternative<abi::Join>(posted.command) &&
+      !std::holds_alternative<abi::Leave>(posted.command))
+    gap_until_ += shared_.surroundings.platform.nic.gap;
+  plan_next_command();
+  poster.execute(std::move(posted));
 }
 
 // A packet is handled when its last flit is in.
@@ -42,114 +69,53 @@ void Nic::packet(unsigned /*port*/, Cycle cycle, Packet&& packet) {
   packets_.push(complete, std::move(packet));
 }
 
-void Nic::credit(unsigned /*port*/, Cycle cycle, hw::Credit credit) {
-  returning_credits_.push(cycle, credit);
-}
-
 Cycle Nic::next_work() const {
-  Cycle send_at = never;
-  if (!message_turns_.empty()) send_at = has_credit() ? 0 : returning_credits_.next();
-  if (!segment_turns_.empty()) send_at = 0;
-  return std::min({commands_.next(), notices_.next(), packets_.next(), std::max(send_at, link_free_at_)});
+  return std::min({next_command_, notices_.next(), packets_.next(), background_.next(),
+                   shared_.transmitter.next_work(), shared_.memory ? shared_.memory->next_work() : never});
 }
 
 void Nic::run(Cycle cycle) {
-  cycle_ = cycle;
-  while (returning_credits_.next() <= cycle) credits_ += returning_credits_.pop().flits + 1;
+  shared_.transmitter.begin_cycle(cycle);
   while (packets_.next() <= cycle) receive(packets_.pop());
   while (notices_.next() <= cycle) hear(notices_.pop());
-  while (commands_.next() <= cycle) execute(commands_.pop());
-  if (link_free_at_ <= cycle) transmit();
+  while (next_command_ <= cycle) take_command();
+  while (background_.next() <= cycle) start(background_.pop());
+  shared_.transmitter.end_cycle();
+  if (shared_.memory) shared_.memory->run(cycle);
 }
 
-void Nic::raise(const abi::Event& event, Bytes bytes) {
-  host().raise(now() + platform_.nic.latency, event, bytes);
+void Nic::start(const Background& flow) {
+  shared_.flows.send(
+      flow.destination,
+      {{.opcode = hw::Opcode::background, .tag = flow.lane}, flow.bytes, DmaReader::of_zeros()}, false);
 }
 
-void Nic::execute(Posted posted) {
-  if (const auto* send = std::get_if<abi::Send>(&posted.command)) {
-    messages_.execute(*send, std::move(posted.bytes));
-  } else if (const auto* offer = std::get_if<abi::Offer>(&posted.command)) {
-    messages_.execute(*offer);
-  } else if (const auto* fetch = std::get_if<abi::Fetch>(&posted.command)) {
-    messages_.execute(*fetch);
-  } else if (const auto* collective = std::get_if<abi::Collective>(&posted.command)) {
-    group(collective->group).execute(*collective, std::move(posted.bytes));
-  } else if (const auto* join = std::get_if<abi::Join>(&posted.command)) {
-    if (!groups_.try_emplace(join->group, static_cast<Wiring&>(*this), join->group).second) {
-      throw std::invalid_argument(fmt::format("rank {} joined two groups under one handle", self_));
-    }
-    tell_manager(manager::Joined{join->group, join->key, std::move(posted.members)});
-  } else {
-    const abi::GroupHandle handle = std::get<abi::Leave>(posted.command).group;
-    group(handle).leave();
-    forget_if_left(handle);
-  }
-}
-
-void Nic::hear(const manager::Notice& notice) {
-  const abi::GroupHandle handle = std::visit([](const auto& content) { return content.group; }, notice);
-  const auto found = groups_.find(handle);
-  if (found == groups_.end()) return;
-  found->second.hear(notice);
-  if (const auto entry = found->second.entry()) group_of_entry_[*entry] = handle;
-  forget_if_left(handle);
+void Nic::hear(const std::pair<Rank, manager::Notice>& notice) {
+  const abi::GroupHandle handle =
+      std::visit([](const auto& content) { return content.group; }, notice.second);
+  if (const auto entry = function(notice.first).hear(handle, notice.second))
+    group_of_entry_[*entry] = {notice.first, handle};
 }
 
 void Nic::receive(const Packet& packet) {
-  if (const auto* message = std::get_if<hw::MessageHeader>(&packet.header)) {
-    connections_.link.credit(0, cycle_, {packet.link.vc, packet.link.flits});
-    return messages_.receive(*message, packet.payload);
+  if (const auto* segment = std::get_if<hw::SegmentHeader>(&packet.header)) {
+    const auto [rank, handle] = group_of_entry_.at(segment->slot.entry);
+    return function(rank).receive(handle, *segment, packet.payload);
   }
-  const auto& segment = std::get<hw::SegmentHeader>(packet.header);
-  const abi::GroupHandle handle = group_of_entry_.at(segment.slot.entry);
-  // A group that broke may be gone before its last segments arrive.
-  if (const auto found = groups_.find(handle); found != groups_.end()) {
-    found->second.receive(segment, packet.payload);
-    forget_if_left(handle);
+  const Transmitter& transmitter = shared_.transmitter;
+  link_.credit(0, transmitter.now(), {packet.link.vc, packet.link.flits});
+  const auto* message = std::get_if<hw::MessageHeader>(&packet.header);
+  if (message == nullptr) return shared_.flows.receive_signal(packet);
+
+  if (packet.marks.flow != 0) shared_.flows.acknowledge(packet);
+  if (message->opcode != hw::Opcode::background) {
+    --shared_.surroundings.undelivered;
+    functions_[message->destination_function]->receive(*message, packet.payload);
+  } else if (transmitter.observer() != nullptr) {
+    transmitter.observer()->delivered(
+        name_of(*message, transmitter.host()), transmitter.now(),
+        std::min<std::uint64_t>(message->length, shared_.surroundings.shape.packet_bytes));
   }
-}
-
-void Nic::wants_link(Sender& sender, hw::PacketKind kind) {
-  if (sender.waits_for_link || !sender.has_packet()) return;
-  sender.waits_for_link = true;
-  (kind == hw::PacketKind::message ? message_turns_ : segment_turns_).push(next_ticket_++, &sender);
-}
-
-void Nic::transmit() {
-  // A mismatch can cancel a group's segments while it waits for its turn.
-  while (!segment_turns_.empty() && !segment_turns_.front().sender->has_packet()) {
-    segment_turns_.front().sender->waits_for_link = false;
-    segment_turns_.pop();
-  }
-  const bool sends_message =
-      !message_turns_.empty() && has_credit() &&
-      (segment_turns_.empty() || message_turns_.front().ticket < segment_turns_.front().ticket);
-  Fifo<Turn>& turns = sends_message ? message_turns_ : segment_turns_;
-  if (turns.empty()) return;
-  Sender& sender = *turns.front().sender;
-  turns.pop();
-
-  Packet packet = sender.next_packet();
-  sender.waits_for_link = false;
-  wants_link(sender, packet.link.kind);
-  if (sends_message) credits_ -= packet.link.flits + 1;
-  link_free_at_ = cycle_ + packet.link.flits + 1;
-  connections_.link.packet(0, cycle_, std::move(packet));
-}
-
-Group& Nic::group(abi::GroupHandle handle) {
-  const auto found = groups_.find(handle);
-  if (found == groups_.end())
-    throw std::invalid_argument(fmt::format("rank {} used a group that it is not in", self_));
-  return found->second;
-}
-
-void Nic::forget_if_left(abi::GroupHandle handle) {
-  const Group& leaver = groups_.at(handle);
-  if (!leaver.has_left()) return;
-  segment_turns_.erase_if([&](const Turn& turn) { return turn.sender == &leaver; });
-  groups_.erase(handle);
 }
 
 }  // namespace weir::sim

@@ -47,6 +47,15 @@ Operation::Segment Operation::cut(std::uint64_t segment_bytes, const hw::Configu
   return segment;
 }
 
+bool Operation::stays_at_root(const Segment& segment) const {
+  const hw::Signature& signature = command_.signature;
+  if (signature.collective != hw::Collective::gather && signature.collective != hw::Collective::scatter)
+    return false;
+  const std::uint64_t block =
+      (signature.collective == hw::Collective::gather ? command_.gives : command_.takes).length;
+  return overlap({signature.root * block, block, 0}, segment).length == segment.length;
+}
+
 void Operation::finish(const Segment& segment, const Payload& result) {
   const Overlap takes = overlap(command_.takes, segment);
   if (takes.length == 0) return;

@@ -22,6 +22,9 @@ class Operation {
   Segment cut(std::uint64_t segment_bytes, const hw::Configuration& shape);
   [[nodiscard]] bool is_all_cut() const { return cut_ == command_.signature.length; }
 
+  // Whether it lies in the root's own block of a gather or a scatter, so that no link carries it.
+  [[nodiscard]] bool stays_at_root(const Segment& segment) const;
+
   // In the same order.
   void finish(const Segment& segment, const Payload& result);
 

@@ -90,6 +90,7 @@ Field choice(const Member<Enumeration>& member, const Words& choices) {
 }
 
 template Field choice(const Member<TopologyKind>&, const Words&);
+template Field choice(const Member<congestion::SchemeKind>&, const Words&);
 template Field choice(const Member<Engine>&, const Words&);
 
 }  // namespace weir::platform

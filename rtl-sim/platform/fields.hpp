@@ -21,7 +21,8 @@ class Member {
 
  private:
   static auto sections(Platform& all) {
-    return std::tie(all.topology, all.link, all.switches, all.nic, all.host, all.manager, all.run);
+    return std::tie(all.topology, all.link, all.switches, all.nic, all.host, all.congestion, all.manager,
+                    all.run);
   }
 
   std::function<Type&(Platform&)> reach_;

@@ -12,6 +12,7 @@ constexpr Picoseconds shortest_cycle{100};
 
 constexpr std::string_view design = "design";
 constexpr std::string_view assumed = "assumed";
+constexpr std::string_view tuned = "tuned";
 constexpr std::string_view fitted =
     "fitted, so that MPICH's 8 B allreduce on 128 hosts takes the 6.01 us of Graham et al., COMHPC 2016";
 
@@ -66,6 +67,21 @@ std::string lacks_rtl(const Platform& platform, const Value& /*value*/) {
          "fast";
 }
 
+std::string lacks_marks(const Platform& platform, const Value& /*value*/) {
+  if (platform.run.engine == Engine::fast || platform.congestion.scheme < congestion::SchemeKind::dcqcn)
+    return "";
+  return "needs switches that mark packets, which the RTL does not; use --engine fast";
+}
+
+std::string below_kmin(const Platform& platform, const Value& /*value*/) {
+  const double least = platform.congestion.dcqcn_kmin;
+  return platform.congestion.dcqcn_kmax >= least
+             ? ""
+             : fmt::format("is below congestion.dcqcn_kmin; give at least {}", least);
+}
+
+constexpr Rule can_mark{"", lacks_marks};
+constexpr Rule above_kmin{"at least dcqcn_kmin", below_kmin};
 constexpr Rule enough_ports{"not 1", too_few_ports};
 constexpr Rule whole_elements{"a multiple of 128 from 256", odd_width};
 constexpr Rule room_for_packets{"a packet for each virtual channel", small_buffer};
@@ -88,6 +104,7 @@ Words configuration_names() {
 
 std::vector<Key> make_keys() {
   using Switch = hw::Configuration;
+  using Control = congestion::Keys;
   return {
       {"topology.kind",
        choice<TopologyKind>(&TopologyKeys::kind, {"fat-tree", "torus", "dragonfly", "graph"}), design,
@@ -141,6 +158,32 @@ std::vector<Key> make_keys() {
        "Simulated time for each unit of CPU time outside MPI"},
       {"host.compute_floor", duration(&HostKeys::compute_floor, 0s, 1s), design,
        "Shorter bursts of compute cannot be measured and count as zero"},
+      {"host.shared_latency", duration(&HostKeys::shared_latency, 0s, 1ms), assumed,
+       "Of a message between two ranks of a host; at least two cycles count"},
+      {"host.noise", factor(&HostKeys::noise, 0, 0.5), design,
+       "Share of a rank's time that the operating system takes, in detours at random moments"},
+      {"host.noise_length", duration(&HostKeys::noise_length, 100ns, 1s), assumed, "Of one such detour"},
+
+      {"congestion.scheme",
+       choice<congestion::SchemeKind>(&Control::scheme,
+                                      {congestion::scheme_names.begin(), congestion::scheme_names.end()}),
+       design, "How flows get their rates; none leaves it to the links' credits", can_mark},
+      {"congestion.headroom", factor(&Control::headroom, 0, 0.5), design,
+       "maxmin: share of each link that is given to no flow"},
+      {"congestion.dcqcn_kmin", factor(&Control::dcqcn_kmin, 0, 256), tuned,
+       "Queue from which packets may be marked, in router buffers"},
+      {"congestion.dcqcn_kmax", factor(&Control::dcqcn_kmax, 0, 256), tuned,
+       "Queue from which all packets are marked, in router buffers", above_kmin},
+      {"congestion.dcqcn_pmax", factor(&Control::dcqcn_pmax, 0, 1), tuned,
+       "Chance of a mark just below dcqcn_kmax"},
+      {"congestion.dcqcn_timer", duration(&Control::dcqcn_timer, 1us, 1s), tuned,
+       "Between two increases of a rate"},
+      {"congestion.dcqcn_increase", factor(&Control::dcqcn_increase, 1e-6, 1), tuned,
+       "Additive increase, as a share of the link; the hyper increase is ten times that"},
+      {"congestion.hpcc_utilisation", factor(&Control::hpcc_utilisation, 0.1, 2), tuned,
+       "Of a link, that HPCC aims at"},
+      {"congestion.hpcc_increase", count(&Control::hpcc_increase, "bytes", 1, 1 << 20), tuned,
+       "Additive increase of a window"},
 
       {"manager.latency", duration(&ManagerKeys::latency, shortest_cycle, 1s), assumed,
        "Of the management network, each way", a_cycle},
@@ -179,7 +222,7 @@ const Key& find_key(std::string_view name) {
   const std::string typed = lower_case(trimmed(name));
   const auto found = std::ranges::find(keys(), typed, &Key::name);
   if (found != keys().end()) return *found;
-  if (typed == "link.packet_error_rate" || typed == "congestion.scheme") refuse("{} is not built yet", typed);
+  if (typed == "link.packet_error_rate") refuse("{} is not built yet", typed);
 
   Words all;
   for (const Key& key : keys()) all.push_back(key.name);

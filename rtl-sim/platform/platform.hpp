@@ -5,6 +5,7 @@
 #include <string>
 #include <vector>
 
+#include "congestion/keys.hpp"
 #include "driver/abi/units.hpp"
 #include "hw/configuration.hpp"
 
@@ -52,7 +53,10 @@ struct HostKeys {
   double copy_bandwidth = 20e9;  // bytes a second
   double reduce_bandwidth = 20e9;
   double compute_scale = 1;
-  Picoseconds compute_floor = 4us;  // shorter bursts count as zero
+  Picoseconds compute_floor = 4us;     // shorter bursts count as zero
+  Picoseconds shared_latency = 150ns;  // of a message between two ranks of a host
+  double noise = 0;                    // the share of a rank's time that the operating system takes
+  Picoseconds noise_length = 25us;     // of one such detour
 };
 
 struct ManagerKeys {
@@ -77,6 +81,7 @@ struct Platform {
   SwitchKeys switches;
   NicKeys nic;
   HostKeys host;
+  congestion::Keys congestion;
   ManagerKeys manager;
   RunKeys run;
 

@@ -15,7 +15,7 @@ Descriptor out_of_the_way(int number, const char* what) {
 
 }  // namespace
 
-Channel::Channel(const Platform& platform, Rank ranks, bool measures_compute)
+Channel::Channel(const Platform& platform, Rank ranks, Rank ranks_per_host, bool measures_compute)
     : ranks_(ranks),
       memory_(out_of_the_way(memfd_create("weir", MFD_ALLOW_SEALING), "cannot create the ranks' memory")),
       doorbell_(out_of_the_way(eventfd(0, EFD_NONBLOCK), "cannot create the doorbell")) {
@@ -29,6 +29,7 @@ Channel::Channel(const Platform& platform, Rank ranks, bool measures_compute)
   header().settings = {.magic = abi::channel_magic,
                        .version = abi::channel_version,
                        .ranks = ranks,
+                       .ranks_per_host = ranks_per_host,
                        .launcher = getpid(),
                        .doorbell = doorbell(),
                        .measures_compute = measures_compute,

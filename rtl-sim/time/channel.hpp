@@ -9,7 +9,7 @@ namespace weir::sim {
 
 class Channel {
  public:
-  Channel(const Platform& platform, Rank ranks, bool measures_compute);
+  Channel(const Platform& platform, Rank ranks, Rank ranks_per_host, bool measures_compute);
   ~Channel();
   Channel(const Channel&) = delete;
   Channel& operator=(const Channel&) = delete;

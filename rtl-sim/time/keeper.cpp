@@ -15,10 +15,10 @@ void Keeper::check(const Platform& platform) {
 Keeper::Keeper(const Channel& channel, const Platform& platform, const manager::Network& network)
     : channel_(channel),
       cycle_(platform.switches.cycle),
-      latency_(platform.nic.latency),
+      latency_(Fabric::lookahead(platform, network)),
       members_(make_members()),
       hosts_(list_hosts()),
-      activity_(channel.ranks(), 2 * latency_, platform.run.stuck_polls),
+      activity_(channel.ranks(), 2 * platform.nic.latency, platform.run.stuck_polls),
       fabric_(platform, network, hosts_) {
   for (Rank rank = 0; rank < channel.ranks(); ++rank) running_.push_back(rank);
   run_to(cycle_);
@@ -102,7 +102,7 @@ void Keeper::handle(Rank rank, const HostPort::Record& record) {
     } else if constexpr (std::is_same_v<Fields, abi::Resume>) {
       activity_.expect(member.clock, rank, fields);
     } else if constexpr (!std::is_same_v<Fields, abi::Oversized>) {
-      fabric_.submit(rank, member.clock + latency_, fields, record.bytes);
+      fabric_.submit(rank, member.clock, fields, record.bytes);
     }
   };
   try {

@@ -1,9 +1,9 @@
 // The time keeper: runs the fabric as far as no rank can still affect it, and wakes the ranks that sleep on
 // it.
 //
-// With L for nic.latency, a command posted at t reaches the NIC at t + L, and an event raised at T is stamped
-// T + L. The frontier is the first cycle that has not run. It stays within L of the clock of every running
-// rank. The keeper acts only between cycles, so it never ties with a device.
+// With L for the fabric's lookahead, a command posted at t acts no sooner than t + L, and an event raised at
+// T is stamped T + L. The frontier is the first cycle that has not run. It stays within L of the clock of
+// every running rank. The keeper acts only between cycles, so it never ties with a device.
 #pragma once
 
 #include <set>

@@ -78,10 +78,14 @@ Network build_topology(const TopologyKeys& keys, const hw::Configuration& shape,
   return network;
 }
 
-Network build_network(const Platform& platform, Rank ranks, const std::string& placement,
-                      std::uint64_t seed) {
-  Network network = build_topology(platform.topology, platform.shape(), ranks);
-  network.placement = place_ranks(placement, ranks, network.hosts.size(), seed);
+Network build_network(const Platform& platform, Rank ranks, const std::string& placement, std::uint64_t seed,
+                      Rank ranks_per_host, unsigned least_sites) {
+  const unsigned sites = std::max((ranks + ranks_per_host - 1) / ranks_per_host, least_sites);
+  Network network = build_topology(platform.topology, platform.shape(), sites);
+  network.sites = place_ranks(placement, sites, network.hosts.size(), seed);
+  network.seed = seed;
+  network.ranks_per_host = ranks_per_host;
+  for (Rank rank = 0; rank < ranks; ++rank) network.placement.push_back(network.sites[rank / ranks_per_host]);
   return network;
 }
 

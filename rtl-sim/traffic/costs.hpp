@@ -19,10 +19,13 @@ struct Volume {
   std::uint64_t messages = 0, bytes = 0, packets = 0, flits = 0;
 };
 
+inline Picoseconds copy_time(const HostKeys& host, std::uint64_t bytes) {
+  return Picoseconds(std::llround(static_cast<double>(bytes) * std::pico::den / host.copy_bandwidth));
+}
+
 // To post a command or take an event. As in the provider, bytes that travel inline are copied.
 inline Picoseconds host_cost(const HostKeys& host, std::uint64_t bytes) {
-  const double copied = bytes <= abi::max_inline_bytes ? static_cast<double>(bytes) : 0;
-  return host.overhead + Picoseconds(std::llround(copied * std::pico::den / host.copy_bandwidth));
+  return host.overhead + copy_time(host, bytes <= abi::max_inline_bytes ? bytes : 0);
 }
 
 }  // namespace weir::traffic

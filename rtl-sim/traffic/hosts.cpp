@@ -19,6 +19,8 @@ Hosts::Hosts(const Platform& chosen, const manager::Network& network, Picosecond
              Picoseconds duration)
     : platform(chosen),
       shape(chosen.shape()),
+      ranks_per_host(network.ranks_per_host),
+      lookahead_(sim::Fabric::lookahead(chosen, network)),
       hosts_(network.placement.size()),
       pointers_(plug_in()),
       fabric_(chosen, network, pointers_),
@@ -58,7 +60,7 @@ Picoseconds Hosts::next_edge(Picoseconds time) const {
 }
 
 bool Hosts::advance() {
-  const Picoseconds latency = platform.nic.latency, cycle = platform.switches.cycle;
+  const Picoseconds latency = lookahead_, cycle = platform.switches.cycle;
   const Picoseconds next_step = step_all(frontier_ + latency), next_event = sim::next_device_work();
   if (next_step == never && next_event == never) return false;
   if (std::min(next_step, next_event) >= abi::end_of_time) {

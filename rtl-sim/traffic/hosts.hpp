@@ -30,7 +30,7 @@ class Hosts {
   }
 
   void post(Rank rank, Picoseconds now, const abi::Command& command, Bytes bytes = {}) {
-    fabric_.submit(rank, now + platform.nic.latency, command, bytes);
+    fabric_.submit(rank, now, command, bytes);
   }
 
   // Posts it if the send queue has room. If not, the present step runs again when it may have.
@@ -47,7 +47,7 @@ class Hosts {
 
   // At time 0.
   void join(Rank rank, const abi::Join& join, const manager::Members& members) {
-    fabric_.join(rank, platform.nic.latency, join, members);
+    fabric_.join(rank, {}, join, members);
   }
 
   // One turn of the hosts and a short one of the fabric. False when neither has anything left to do. Throws
@@ -63,6 +63,7 @@ class Hosts {
 
   const Platform& platform;
   const hw::Configuration shape;
+  const Rank ranks_per_host;
 
  private:
   struct Step {
@@ -98,6 +99,7 @@ class Hosts {
   void step(Host& host);
   [[nodiscard]] Load& load(std::uint64_t number) const { return *loads_[number - 1]; }
 
+  Picoseconds lookahead_;
   std::vector<Host> hosts_;
   std::vector<sim::Host*> pointers_;
   sim::Fabric fabric_;

@@ -150,11 +150,13 @@ void ScheduleLoad::meet(Index send, Index recv, Picoseconds now) {
   progress_[send].partner = recv;
   progress_[recv].partner = send;
   const Operation& sent = schedule_.operations[send];
-  const Picoseconds taking = host_cost(hosts().platform.host, sent.amount);
+  const HostKeys& costs = hosts().platform.host;
+  const Picoseconds taking = host_cost(costs, sent.amount);
   if (is_eager(sent)) {
     occupy(recv, now, taking, Stage::finish);
   } else {
-    occupy(recv, now, taking + hosts().platform.host.overhead, Stage::fetch);
+    const bool is_copied = abi::share_memory(sent.rank, sent.peer, hosts().ranks_per_host);
+    occupy(recv, now, taking + costs.overhead + copy_time(costs, is_copied ? sent.amount : 0), Stage::fetch);
   }
 }
 

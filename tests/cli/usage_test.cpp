@@ -26,20 +26,18 @@ TEST(Usage, EveryHelpHasAnExample) {
 
 TEST(Usage, WhatIsNotBuiltIsRefusedByName) {
   std::map<std::string, std::string> messages{
-      {"mpiexec -ppn 2 true", "--ppn: more than 1 rank a host is not built"}};
-  for (const std::string name : {"compare", "report", "sweep", "hw"}) {
-    messages["weir " + name] = "'" + name + "' is not built yet; choose from run, bench, info";
-  }
-  for (const std::string name : {"host", "sharp1", "sharp2", "sharp3"}) {
+      {"weir hw", "'hw' is not built yet; choose from run, bench, info"}};
+  for (const std::string name : {"sharp1", "sharp2", "sharp3"}) {
     messages["weir bench bcast -n 2 --collectives " + name] =
-        name + "' is not built yet; choose from auto, switch, mpich";
+        name + "' is not built yet; choose from auto, switch,";
   }
   expect_refusals(messages);
 }
 
 TEST(Usage, RunNamesWhatIsWrong) {
   expect_refusals({
-      {"weir rnu", "'rnu' is not one of run, bench, info, traffic (did you mean 'run'?)"},
+      {"weir rnu",
+       "'rnu' is not one of run, bench, info, traffic, compare, report, sweep (did you mean 'run'?)"},
       {"weir --nonsense", "unknown option '--nonsense'"},
       {"weir run -n 4", "no program to run"},
       {"weir run -n", "-n"},
@@ -51,8 +49,7 @@ TEST(Usage, RunNamesWhatIsWrong) {
        "unknown option '--platfrom' (did you mean '--platform'?); `weir run` takes"},
       {"mpiexec -hostfile hosts true", "unknown option '-hostfile'"},
       {"weir run --compute fast true", "--compute: 'fast' is not one of measured, none"},
-      {"weir run --collectives swich true",
-       "'swich' is not one of auto, switch, mpich (did you mean 'switch'?)"},
+      {"weir run --collectives swich true", "(did you mean 'switch'?)"},
       {"weir run --set link.latency=100 true", "--set: link.latency: '100' has no unit"},
       {"weir run --platform missing.toml true",
        "names no file and no preset: 'missing.toml' is not one of default"},
@@ -96,8 +93,9 @@ TEST(Info, ShowsEveryKeyWithItsUnitDefaultAndSource) {
       EXPECT_THAT(text, HasSubstr(key.at(member).get<std::string>()));
     }
     const std::string source = key["source"];
-    EXPECT_TRUE(key["name"] == "nic.latency" ? source.starts_with("fitted")
-                                             : source == "design" || source == "assumed");
+    EXPECT_TRUE(key["name"] == "nic.latency"
+                    ? source.starts_with("fitted")
+                    : source == "design" || source == "assumed" || source == "tuned");
   }
   EXPECT_THAT(text, AllOf(HasSubstr("default 5.12ns (design)"), HasSubstr("16 ports, 512-bit flits")));
 }

@@ -48,7 +48,7 @@ Rig::Rig(const Platform& chosen, Rank ranks, const std::string& placement)
       fabric(platform, network, host_pointers_) {}
 
 void Rig::post(Rank rank, Picoseconds at, const abi::Command& command, Bytes bytes) {
-  fabric.submit(rank, std::max(at, now()) + platform.nic.latency, command, bytes);
+  fabric.submit(rank, std::max(at, now()), command, bytes);
 }
 
 void Rig::join(abi::GroupHandle group, const std::vector<Rank>& members) {

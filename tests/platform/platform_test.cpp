@@ -55,6 +55,18 @@ TEST_F(PlatformFile, EveryKeyReachesItsOwnMemberAndSurvivesJson) {
                                              "host.reduce_bandwidth=18GB/s",
                                              "host.compute_scale=0.1",
                                              "host.compute_floor=19ns",
+                                             "host.shared_latency=26ns",
+                                             "host.noise=0.27",
+                                             "host.noise_length=28us",
+                                             "congestion.scheme=none",
+                                             "congestion.headroom=0.29",
+                                             "congestion.dcqcn_kmin=30",
+                                             "congestion.dcqcn_kmax=31",
+                                             "congestion.dcqcn_pmax=0.32",
+                                             "congestion.dcqcn_timer=33us",
+                                             "congestion.dcqcn_increase=0.34",
+                                             "congestion.hpcc_utilisation=0.35",
+                                             "congestion.hpcc_increase=36",
                                              "manager.latency=20ns",
                                              "manager.write_time=21ns",
                                              "manager.idle_time=22ns",
@@ -66,13 +78,14 @@ TEST_F(PlatformFile, EveryKeyReachesItsOwnMemberAndSurvivesJson) {
   const Platform all = resolve(folder.write("p.json", as_json(resolve("default", assignments)).dump()));
 
   // A structured binding names every member, so a new one without a key does not compile.
-  const auto& [topology, link, switches, nic, host, manager, run] = all;
+  const auto& [topology, link, switches, nic, host, congestion, manager, run] = all;
   using testing::FieldsAre;
   EXPECT_THAT(topology, FieldsAre(TopologyKind::dragonfly, 5, 2, 4, 3, ElementsAre(6, 7), graph));
   EXPECT_THAT(link, FieldsAre(11ns));
   EXPECT_THAT(switches, FieldsAre("full", 8, 512, 2048, 2ns, 9, 7, model));
   EXPECT_THAT(nic, FieldsAre(12ns, 13ns));
-  EXPECT_THAT(host, FieldsAre(14ns, 15ns, 16ns, 17e9, 18e9, 0.1, 19ns));
+  EXPECT_THAT(host, FieldsAre(14ns, 15ns, 16ns, 17e9, 18e9, 0.1, 19ns, 26ns, 0.27, 28us));
+  EXPECT_THAT(congestion, FieldsAre(congestion::SchemeKind::none, 0.29, 30, 31, 0.32, 33us, 0.34, 0.35, 36));
   EXPECT_THAT(manager, FieldsAre(20ns, 21ns, 22ns, 23));
   EXPECT_THAT(run, FieldsAre(Engine::check, 24, 25ms));
 }

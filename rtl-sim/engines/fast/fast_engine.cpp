@@ -23,7 +23,7 @@ class FastEngine final : public SwitchEngine {
   }
 
   void packet(unsigned port, Cycle cycle, Packet&& packet) override {
-    if (packet.link.kind == hw::PacketKind::message) return router_.receive(port, cycle, std::move(packet));
+    if (packet.link.kind != hw::PacketKind::segment) return router_.receive(port, cycle, std::move(packet));
     tracker_.receive(port, cycle, std::move(packet));
   }
 

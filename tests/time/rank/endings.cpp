@@ -46,7 +46,7 @@ void overwrite_the_ring() {
 void fail(const std::string& way) {
   report("pid", getpid());
   pmi("cmd=init pmi_version=1 pmi_subversion=1");
-  weir_rank_count_collective("allreduce", "switch", "tree", "", 8 * (self() + 1), 1000);
+  weir_rank_count_collective(0, "allreduce", "switch", "tree", "", 8 * (self() + 1), 1000);
   pmi("cmd=barrier_in");
   if (self() == 0) receive();
   if (self() != 1) return compute_for(1h);

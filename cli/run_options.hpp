@@ -1,0 +1,43 @@
+// The options that commands share, checked and in their final types.
+#pragma once
+
+#include <cstdint>
+#include <filesystem>
+#include <string>
+
+#include "cli/command.hpp"
+#include "cli/launch/job.hpp"
+
+namespace weir::cli {
+
+// The machine, and where the ranks sit on it.
+struct MachineOptions {
+  Rank ranks = 1;
+  Rank ranks_per_host = 1;
+  std::string platform = "default";
+  std::vector<std::string> assignments;
+  std::string placement = "packed";
+  std::uint64_t seed = 1;
+  std::string background;  // a file of flows; empty if there is none
+};
+
+struct RunOptions {
+  MachineOptions machine;
+  std::string collectives = "auto";
+  launch::Job job;
+  std::filesystem::path out;  // empty if the results are not kept
+  bool overwrite = false;
+  std::filesystem::path replay;  // the results of an earlier run; empty if compute is not replayed
+  bool trace = false;
+};
+
+// One of the modes of --collectives, in its proper spelling.
+std::string parse_collectives(const std::string& text);
+
+// Each of these adds the options of the one before it too.
+void add_machine_options(Command& command, MachineOptions& machine, Rank most_ranks);
+void add_simulation_options(Command& command, RunOptions& run, Rank most_ranks);
+void add_job_options(Command& command, RunOptions& run);
+void add_run_options(Command& command, RunOptions& run);
+
+}  // namespace weir::cli

@@ -1,0 +1,21 @@
+// One run of a program, and what is kept of it.
+#pragma once
+
+#include "cli/results_folder.hpp"
+#include "cli/summary.hpp"
+
+namespace weir::cli {
+
+// What `weir run` records and replays.
+void add_recording_options(Command& command, RunOptions& run);
+
+// Runs the job with a progress line. The summary refers to both arguments.
+Summary simulate(const RunOptions& options, const Machine& machine);
+
+// Prints the summary and keeps it.
+void report(const Summary& summary, const ResultsFolder& results);
+
+// Both, on the options' machine. Returns the program's exit status.
+int simulate_and_report(const RunOptions& options);
+
+}  // namespace weir::cli

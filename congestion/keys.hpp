@@ -1,0 +1,27 @@
+// The section `congestion` of a platform.
+#pragma once
+
+#include <array>
+#include <string_view>
+
+#include "driver/abi/units.hpp"
+
+namespace weir::congestion {
+
+enum class SchemeKind : std::uint8_t { maxmin, none, dcqcn, hpcc };
+inline constexpr std::array<std::string_view, 4> scheme_names{"maxmin", "none", "dcqcn", "hpcc"};
+
+struct Keys {
+  SchemeKind scheme = SchemeKind::none;
+  double headroom = 0.02;
+
+  double dcqcn_kmin = 0.1, dcqcn_kmax = 0.4;  // of a router input's buffer
+  double dcqcn_pmax = 0.2;
+  Picoseconds dcqcn_timer = std::chrono::microseconds(300);  // between increases
+  double dcqcn_increase = 0.0002;                            // of the link rate
+
+  double hpcc_utilisation = 0.95;
+  unsigned hpcc_increase = 80;  // bytes
+};
+
+}  // namespace weir::congestion
