@@ -3,7 +3,7 @@ weir_library(weir_bench_parts SOURCES buffers.cpp layout.cpp plan.cpp reference.
   LINKS weir_hw fmt::fmt nlohmann_json::nlohmann_json)
 set_source_files_properties(plan.cpp PROPERTIES COMPILE_OPTIONS -O0)
 
-add_executable(weir-bench call.cpp main.cpp stopwatch.cpp)
+add_executable(weir-bench agreement.cpp call.cpp main.cpp stopwatch.cpp)
 target_link_libraries(weir-bench PRIVATE weir_bench_parts weir_mpi weir_driver)
 set_target_properties(weir-bench PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/libexec)
 

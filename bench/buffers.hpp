@@ -5,21 +5,28 @@
 
 namespace weir::bench {
 
+// Where each member has a whole result, comparing all of them with the reference could take P times as long
+// as making the data. So check() compares only a part, and the witnesses cover the rest.
 class Buffers {
  public:
   Buffers(const Plan& plan, const Layout& layout, unsigned member, std::uint64_t round);
 
-  // Throws std::runtime_error, naming the first wrong element. Of an allreduce each member checks its own
-  // block only, which is P times cheaper; equal digests then cover the rest.
+  // Throws std::runtime_error, naming the first wrong element.
   void check() const;
 
-  // The same on all members if their results are.
-  [[nodiscard]] std::uint64_t digest() const;
+  // A hash of this member's result, and one of what the next member's must then be: the same or, in a scan,
+  // one operand further. The exclusive or of all members' witnesses is 0 if each is right about the next.
+  [[nodiscard]] std::uint64_t witness() const;
 
   std::vector<std::byte> given, taken;
 
  private:
-  void expect(Range range, const std::vector<std::byte>& expected) const;
+  // `place` is where `expected` should lie in the collective's vector.
+  void expect(std::uint64_t place, const std::vector<std::byte>& expected) const;
+  void expect_blocks() const;
+
+  [[nodiscard]] std::uint64_t scan_witness() const;
+  [[nodiscard]] std::uint64_t as_result_of(unsigned member, std::uint64_t hash) const;
 
   Kind kind_;
   Layout layout_;

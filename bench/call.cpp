@@ -24,9 +24,15 @@ Call::Call(const Plan& plan, const Layout& layout, MPI_Comm communicator, Buffer
       given_(buffers.given.data()),
       taken_(buffers.taken.data()) {
   MPI_Comm_rank(communicator, &member_);
-  for (unsigned member = 0; member < layout.members(); ++member) {
-    counts_.push_back(static_cast<int>(layout.block(member).count));
-    starts_.push_back(static_cast<int>(layout.block(member).first));
+  block_ = static_cast<int>(layout.block(member_).count);
+  if (pattern(kind_).blocks == Blocks::equal) return;
+  if (kind_ == Kind::alltoallw) types_.assign(layout.members(), type_);
+  const unsigned start_unit = kind_ == Kind::alltoallw ? hw::size_of(plan.type) : 1;
+  for (unsigned peer = 0; peer < layout.members(); ++peer) {
+    const Range range =
+        pattern(kind_).is(Share::exchange) ? layout.exchanged(member_, peer) : layout.block(peer);
+    counts_.push_back(static_cast<int>(range.count));
+    starts_.push_back(static_cast<int>(range.first * start_unit));
   }
 }
 
@@ -35,7 +41,7 @@ void Call::make(MPI_Request* request) const {
     request == nullptr ? blocking(arguments..., communicator_)
                        : non_blocking(arguments..., communicator_, request);
   };
-  const int block = counts_[member_];
+  const int *counts = counts_.data(), *starts = starts_.data();
   switch (kind_) {
     case Kind::barrier:
       return call(MPI_Barrier, MPI_Ibarrier);
@@ -46,16 +52,33 @@ void Call::make(MPI_Request* request) const {
     case Kind::allreduce:
       return call(MPI_Allreduce, MPI_Iallreduce, given_, taken_, elements_, type_, op_);
     case Kind::gather:
-      return call(MPI_Gather, MPI_Igather, given_, block, type_, taken_, block, type_, root);
+      return call(MPI_Gather, MPI_Igather, given_, block_, type_, taken_, block_, type_, root);
+    case Kind::gatherv:
+      return call(MPI_Gatherv, MPI_Igatherv, given_, block_, type_, taken_, counts, starts, type_, root);
+    case Kind::scatterv:
+      return call(MPI_Scatterv, MPI_Iscatterv, given_, counts, starts, type_, taken_, block_, type_, root);
     case Kind::scatter:
-      return call(MPI_Scatter, MPI_Iscatter, given_, block, type_, taken_, block, type_, root);
+      return call(MPI_Scatter, MPI_Iscatter, given_, block_, type_, taken_, block_, type_, root);
     case Kind::allgather:
-      return call(MPI_Allgather, MPI_Iallgather, given_, block, type_, taken_, block, type_);
+      return call(MPI_Allgather, MPI_Iallgather, given_, block_, type_, taken_, block_, type_);
     case Kind::allgatherv:
-      return call(MPI_Allgatherv, MPI_Iallgatherv, given_, block, type_, taken_, counts_.data(),
-                  starts_.data(), type_);
+      return call(MPI_Allgatherv, MPI_Iallgatherv, given_, block_, type_, taken_, counts, starts, type_);
     case Kind::reduce_scatter:
-      return call(MPI_Reduce_scatter_block, MPI_Ireduce_scatter_block, given_, taken_, block, type_, op_);
+      return call(MPI_Reduce_scatter_block, MPI_Ireduce_scatter_block, given_, taken_, block_, type_, op_);
+    case Kind::reduce_scatterv:
+      return call(MPI_Reduce_scatter, MPI_Ireduce_scatter, given_, taken_, counts, type_, op_);
+    case Kind::alltoall:
+      return call(MPI_Alltoall, MPI_Ialltoall, given_, block_, type_, taken_, block_, type_);
+    case Kind::alltoallv:
+      return call(MPI_Alltoallv, MPI_Ialltoallv, given_, counts, starts, type_, taken_, counts, starts,
+                  type_);
+    case Kind::alltoallw:
+      return call(MPI_Alltoallw, MPI_Ialltoallw, given_, counts, starts, types_.data(), taken_, counts,
+                  starts, types_.data());
+    case Kind::scan:
+      return call(MPI_Scan, MPI_Iscan, given_, taken_, elements_, type_, op_);
+    case Kind::exscan:
+      return call(MPI_Exscan, MPI_Iexscan, given_, taken_, elements_, type_, op_);
     case Kind::pingpong:
       return pingpong();
   }

@@ -22,8 +22,9 @@ class Call {
   MPI_Op op_;
   MPI_Comm communicator_;
   int member_ = 0;
-  int elements_;
-  std::vector<int> counts_, starts_;
+  int elements_, block_ = 0;
+  std::vector<int> counts_, starts_;  // of uneven blocks
+  std::vector<MPI_Datatype> types_;
   const void* given_;
   void* taken_;
 };

@@ -8,10 +8,10 @@ Layout::Layout(const Plan& plan, std::uint64_t size, unsigned members)
     : members_(members),
       element_bytes_(hw::size_of(plan.type)),
       elements_(
-          std::max<std::uint64_t>(size / element_bytes_, pattern(plan.kind).is(Share::block) ? members : 1)),
-      uneven_(plan.kind == Kind::allgatherv) {
+          std::max<std::uint64_t>(size / element_bytes_, pattern(plan.kind).has_blocks() ? members : 1)),
+      uneven_(pattern(plan.kind).blocks == Blocks::uneven) {
   if (plan.kind == Kind::barrier) elements_ = 0;
-  if (pattern(plan.kind).is(Share::block) && !uneven_) elements_ -= elements_ % members;
+  if (pattern(plan.kind).has_blocks() && !uneven_) elements_ -= elements_ % members;
 }
 
 // Uneven blocks have one element each, and share the rest by the weights 1, 2, 3, 1, 2, 3...
@@ -26,12 +26,20 @@ std::uint64_t Layout::block_start(unsigned member) const {
 }
 
 Range Layout::block(unsigned member) const {
-  return {block_start(member), block_start(member + 1) - block_start(member)};
+  const std::uint64_t first = block_start(member);
+  return {first, block_start(member + 1) - first};
 }
 
 Range Layout::held(Share share, unsigned member) const {
   if (share == Share::block) return block(member);
-  return share == Share::all || (share == Share::root && member == 0) ? Range{0, elements_} : Range{};
+  return share == Share::nothing || (share == Share::root && member != 0) ? Range{} : Range{0, elements_};
+}
+
+Range Layout::exchanged(unsigned member, unsigned peer) const {
+  if (!uneven_) return block(peer);
+  const bool wraps = member + peer >= members_;
+  const Range same = block(member + peer - (wraps ? members_ : 0));
+  return {same.first + (wraps ? elements_ : 0) - block_start(member), same.count};
 }
 
 }  // namespace weir::bench

@@ -24,6 +24,10 @@ class Layout {
   [[nodiscard]] Range block(unsigned member) const;
   [[nodiscard]] Range held(Share share, unsigned member) const;
 
+  // Of an exchange: the part of a member's vectors that goes to `peer`, and that comes from it. It is as long
+  // as block (member + peer) mod P, so all vectors are equally long.
+  [[nodiscard]] Range exchanged(unsigned member, unsigned peer) const;
+
  private:
   [[nodiscard]] std::uint64_t block_start(unsigned member) const;
 

@@ -1,8 +1,10 @@
 // The MPI program behind `weir bench`: weir-bench PLAN FILE. The first member of each communicator appends a
 // line to FILE for each size.
 #include <fmt/core.h>
+#include <malloc.h>
 
 #include <algorithm>
+#include <climits>
 #include <cmath>
 #include <fstream>
 
@@ -38,14 +40,15 @@ void run(const Plan& plan, const std::string& file, unsigned rank, int ranks) {
   Stopwatch stopwatch(plan, is_member ? communicator_of(members, ranks) : MPI_COMM_NULL);
 
   for (const std::uint64_t size : plan.sizes(ranks)) {
-    Measurement found{size, own, iterations_for(plan, size)};
+    const unsigned iterations = iterations_for(plan, size);
+    Measurement found{size, own};
     for (unsigned turn = 0; turn < plan.communicators; ++turn) {
-      const Timing timing = stopwatch.measure({size, is_member && turn == own}, found.iterations);
+      const Timing timing = stopwatch.measure({size, is_member && turn == own}, iterations);
       if (turn == own) found.alone = timing;
     }
     if (plan.communicators > 1 || plan.overlap) {
-      const std::chrono::nanoseconds sleep(plan.overlap ? std::llround(found.alone.seconds * 1e9) : 0);
-      found.beside = stopwatch.measure({size, true, sleep}, found.iterations);
+      const std::chrono::nanoseconds sleep(plan.overlap ? std::llround(found.alone.whole.mean() * 1e9) : 0);
+      found.beside = stopwatch.measure({size, true, sleep}, iterations);
       found.sleep_seconds = std::chrono::duration<double>(sleep).count();
     }
     if (rank == members[0] && !(std::ofstream(file, std::ios::app) << encode(found) + "\n" << std::flush)) {
@@ -62,6 +65,9 @@ int main(int argc, char** argv) {
     fmt::print(stderr, "weir-bench is started by `weir bench`; try: weir bench allreduce -n 16\n");
     return 2;
   }
+  // Each call has new buffers, and fresh pages for them would cost more than filling them does.
+  mallopt(M_MMAP_MAX, 0);
+  mallopt(M_TRIM_THRESHOLD, INT_MAX);
   MPI_Init(&argc, &argv);
   int rank = 0, ranks = 0;
   MPI_Comm_rank(MPI_COMM_WORLD, &rank);

@@ -18,8 +18,7 @@ std::uint64_t scrambled(std::uint64_t bits) {
 // Random operands would saturate and, or and product, and hide a lost member. So about one member of each
 // element gives a telling value, and the others a neutral one.
 template <class Number>
-Number operand(const Reference& data, unsigned member, std::uint64_t element) {
-  const std::uint64_t bits = scrambled(scrambled(data.round << 16 | member) + element);
+Number operand(const Reference& data, std::uint64_t bits) {
   const bool telling = (bits >> 32) * data.members >> 32 == 0;
   if constexpr (std::is_floating_point_v<Number>) {
     if (data.op == Operator::product) return (bits % 2 == 0 ? 1 : -1) * (telling ? 2 : 1);
@@ -77,18 +76,19 @@ Number combine(Operator op, Number left, Number right) {
   }
 }
 
-// The operands of members `first` to `last`, combined in that order.
+// Copies `data`, so that the compiler knows that no store changes it.
 template <class Number>
-std::vector<std::byte> fold_as(const Reference& data, unsigned first, unsigned last, Range range) {
-  std::vector<std::byte> bytes(range.count * sizeof(Number));
-  for (std::uint64_t i = 0; i < range.count; ++i) {
-    auto value = operand<Number>(data, first, range.first + i);
-    for (unsigned member = first + 1; member <= last; ++member) {
-      value = combine(data.op, value, operand<Number>(data, member, range.first + i));
+void fold_as(Reference data, unsigned member, Range range, std::byte* vector, bool is_first) {
+  const std::uint64_t stream = scrambled(data.round << 16 | member) + range.first;
+  for (std::uint64_t i = 0; i < range.count; ++i, vector += sizeof(Number)) {
+    auto value = operand<Number>(data, scrambled(stream + i));
+    if (!is_first) {
+      Number left{};
+      std::memcpy(&left, vector, sizeof left);
+      value = combine(data.op, left, value);
     }
-    std::memcpy(&bytes[i * sizeof value], &value, sizeof value);
+    std::memcpy(vector, &value, sizeof value);
   }
-  return bytes;
 }
 
 auto fold(ElementType type) -> decltype(&fold_as<float>) {
@@ -120,12 +120,24 @@ auto fold(ElementType type) -> decltype(&fold_as<float>) {
 
 }  // namespace
 
+void Reference::write(unsigned member, Range range, std::byte* vector) const {
+  fold(type)(*this, member, range, vector, true);
+}
+
+void Reference::reduce_into(unsigned member, Range range, std::byte* vector) const {
+  fold(type)(*this, member, range, vector, false);
+}
+
 std::vector<std::byte> Reference::given(unsigned member, Range range) const {
-  return fold(type)(*this, member, member, range);
+  std::vector<std::byte> vector(range.count * hw::size_of(type));
+  write(member, range, vector.data());
+  return vector;
 }
 
 std::vector<std::byte> Reference::reduced(Range range) const {
-  return fold(type)(*this, 0, members - 1, range);
+  std::vector<std::byte> vector = given(0, range);
+  for (unsigned member = 1; member < members; ++member) reduce_into(member, range, vector.data());
+  return vector;
 }
 
 }  // namespace weir::bench

@@ -17,6 +17,11 @@ struct Reference {
 
   [[nodiscard]] std::vector<std::byte> given(unsigned member, Range range) const;
   [[nodiscard]] std::vector<std::byte> reduced(Range range) const;
+
+  // Both work on the elements of `range`, which begin at `vector`. The second makes the member's the right
+  // operands of a reduction.
+  void write(unsigned member, Range range, std::byte* vector) const;
+  void reduce_into(unsigned member, Range range, std::byte* vector) const;
 };
 
 }  // namespace weir::bench

@@ -44,6 +44,8 @@ void refuse_what_cannot_fit(const bench::Plan& plan, Rank ranks) {
            readable_size(size), pattern.name, ranks, readable_size(needed), readable_size(memory_limit()));
   }
   if (size / hw::size_of(plan.type) > INT_MAX) refuse("-m: a size has at most {} elements", INT_MAX);
+  if (plan.kind == bench::Kind::alltoallw && size > INT_MAX)
+    refuse("-m: alltoallw takes at most {} bytes", INT_MAX);
 }
 
 // A file in memory, which the ranks append to and no way of ending the run can leave behind.
@@ -119,7 +121,7 @@ Action declare_bench(Command& command) {
   command.footer("Example:\n  weir bench allreduce -n 128 -m 8:64K --collectives mpich");
   add_bench_options(command, *options);
   return [options, &command] {
-    check(*options, command.was_given("--op"));
+    complete(*options, command);
     return execute(*options);
   };
 }

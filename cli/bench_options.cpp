@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "rtl-sim/platform/platform.hpp"
 #include "rtl-sim/platform/quantities.hpp"
 
 namespace weir::cli {
@@ -43,11 +44,23 @@ void add_bench_options(Command& command, BenchOptions& bench) {
       "COLLECTIVE", "", listed(bench_names()),
       [&](const auto& text) { plan.kind = static_cast<bench::Kind>(choose(text, bench_names())); },
       Command::Repeats::refused);
-  command.option("-m,--message-size", "[MIN:]MAX",
-                 "Sizes in bytes, doubling; K and M are allowed (default 8:4M)",
+  command.option("-m,--message-size", "[MIN:]MAX", "Sizes in bytes; K and M are allowed (default 8:4M)",
                  [&](const auto& text) { read_sizes(text, plan); });
+  command.option("--factor", "N", "Between one size and the next (default 2)",
+                 [&](const auto& text) { plan.factor = parse_count(text, 2, 1 << 30); });
   command.option("-i,--iterations", "N", "Timed calls a size (default 3 up to 4 KiB, then 1)",
                  [&](const auto& text) { plan.iterations = parse_count(text, 1, 10'000); });
+  command.option("--repeat", "N", "As -i, and shows the median and the 99th percentile too",
+                 [&](const auto& text) {
+                   plan.iterations = parse_count(text, 1, 10'000);
+                   plan.shows_spread = true;
+                 });
+  command.option("--skew", "TIME",
+                 "Each rank arrives late by a seeded time drawn evenly from 0 to this, as in 20us",
+                 [&](const auto& text) {
+                   plan.skew_nanoseconds =
+                       std::chrono::ceil<std::chrono::nanoseconds>(parse_time(text, {}, 10s)).count();
+                 });
   command.option("-x,--warmup", "N", "Untimed calls a size (default: one, of at most 16 KiB)",
                  [&](const auto& text) { plan.warm_ups = static_cast<int>(parse_count(text, 0, 10'000)); });
   command.option("--type", "TYPE", type_help, [&](const auto& text) { plan.type = parse_type(text); });
@@ -77,18 +90,24 @@ void check_defined(hw::Operator op, hw::ElementType type) {
     refuse("--op: {} takes integers, not {}; add --type int32, say", name(op), name(type));
 }
 
-void check(const BenchOptions& options, bool has_operator) {
-  const bench::Plan& plan = options.plan;
+void complete(BenchOptions& options, const Command& command) {
+  bench::Plan& plan = options.plan;
+  plan.seed = options.run.machine.seed;
+  plan.crowded = !options.run.machine.background.empty();
   const Rank ranks = options.run.machine.ranks;
   if (options.run.job.compute != launch::Compute::none)
     refuse("--compute: a benchmark always runs with none");
-  if (has_operator && !pattern(plan.kind).reduces())
+  if (command.was_given("--op") && !pattern(plan.kind).reduces())
     refuse("--op: {} reduces nothing", pattern(plan.kind).name);
   check_defined(plan.op, plan.type);
   if (plan.kind == bench::Kind::pingpong && (plan.overlap || plan.communicators > 1)) {
     refuse("--overlap and --communicators are for collectives, not for pingpong");
   }
   if (plan.overlap && plan.communicators > 1) refuse("give --overlap or --communicators, not both");
+  if (plan.skew_nanoseconds > 0 && (plan.overlap || plan.kind == bench::Kind::pingpong)) {
+    refuse("--skew is for blocking collectives, not for pingpong or --overlap");
+  }
+  if (plan.shows_spread && command.was_given("-i")) refuse("give --repeat or -i, not both");
   if (ranks < 2 * plan.communicators) {
     refuse("-n: a benchmark needs 2 ranks a communicator; give at least {}", 2 * plan.communicators);
   }

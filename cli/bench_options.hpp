@@ -23,7 +23,7 @@ hw::ElementType parse_type(const std::string& text);
 hw::Operator parse_operator(const std::string& text);
 void check_defined(hw::Operator op, hw::ElementType type);
 
-// Refuses options that do not go together.
-void check(const BenchOptions& options, bool has_operator);
+// Gives the plan what it needs of the run's options, and refuses options that do not go together.
+void complete(BenchOptions& options, const Command& command);
 
 }  // namespace weir::cli

@@ -1,4 +1,5 @@
 #include <cstring>
+#include <set>
 
 #include "bench/buffers.hpp"
 #include "tests/cli/weir.hpp"
@@ -64,6 +65,76 @@ TEST(BenchData, TheCheckNoticesAWrongByteAStaleRoundAndALostMember) {
               testing::ThrowsMessage<std::runtime_error>(HasSubstr("element 99 of a 800 B reduce")));
 }
 
+TEST(BenchData, AnExchangeTilesEveryMembersVector) {
+  for (unsigned members = 2; members < 12; ++members) {
+    const Layout layout({.kind = Kind::alltoallv}, 4096, members);
+    for (unsigned member = 0; member < members; ++member) {
+      std::uint64_t next = 0;
+      for (unsigned peer = 0; peer < members; ++peer) {
+        EXPECT_EQ(layout.exchanged(member, peer).first, next);
+        EXPECT_EQ(layout.exchanged(member, peer).count, layout.exchanged(peer, member).count);
+        next += layout.exchanged(member, peer).count;
+      }
+      EXPECT_EQ(next, 512);
+    }
+  }
+}
+
+// The results of five members, from MPI's definitions.
+std::vector<Buffers> results_by_hand(Kind kind) {
+  const Plan plan{kind, hw::ElementType::uint8};
+  const Layout layout(plan, 40, 5);
+  std::vector<Buffers> all;
+  for (unsigned member = 0; member < 5; ++member) all.emplace_back(plan, layout, member, 1);
+  for (unsigned taker = 0; taker < 5; ++taker) {
+    const unsigned summed = kind == Kind::allreduce ? 5 : kind == Kind::scan ? taker + 1 : taker;
+    for (unsigned i = 0; i < 40; ++i) {
+      unsigned sum = 0;
+      for (unsigned giver = 0; giver < summed && pattern(kind).reduces(); ++giver)
+        sum += unsigned(all[giver].given[i]);
+      all[taker].taken[i] = kind == Kind::alltoall    ? all[i / 8].given[taker * 8 + i % 8]
+                            : kind == Kind::allgather ? all[i / 8].given[i % 8]
+                                                      : std::byte(sum);
+    }
+  }
+  return all;
+}
+
+bool passes(const std::vector<Buffers>& all) try {
+  std::uint64_t parity = 0;
+  for (const Buffers& each : all) {
+    each.check();
+    parity ^= each.witness();
+  }
+  return parity == 0;
+} catch (const std::runtime_error&) {
+  return false;
+}
+
+TEST(BenchData, ChecksAndWitnessesNoticeAnyWrongByteOnOneMemberOrOnAllFromIt) {
+  for (const Kind kind : {Kind::allreduce, Kind::allgather, Kind::alltoall, Kind::scan, Kind::exscan}) {
+    const std::vector<Buffers> right = results_by_hand(kind);
+    EXPECT_TRUE(passes(right)) << pattern(kind).name;
+    for (unsigned first = kind == Kind::exscan ? 1 : 0; first < 5; ++first) {
+      for (unsigned byte = 0; byte < 40; ++byte) {
+        std::vector<Buffers> wrong = right;
+        for (unsigned member = first; member < 5; ++member) {
+          wrong[member].taken[byte] = std::byte(unsigned(wrong[member].taken[byte]) + 1);
+          EXPECT_FALSE(passes(wrong)) << pattern(kind).name << " " << first << " to " << member;
+        }
+      }
+    }
+  }
+}
+
+TEST(BenchData, APercentileIsTheLeastValueThatSoManyDoNotExceed) {
+  bench::Samples samples;
+  for (int value = 200; value > 0; --value) samples.values.push_back(value);
+  EXPECT_THAT(
+      (std::array{samples.percentile(0), samples.percentile(50), samples.percentile(99), samples.mean()}),
+      ElementsAre(1, 100, 198, 100.5));
+}
+
 TEST(Bench, AWrongResultOnAnyRankFailsTheRun) {
   for (const std::string kind : {"allreduce", "bcast", "allgather"}) {
     const Result result = type("weir bench --json -n 4 -m 1K:1K " + kind + " -genv LD_PRELOAD " +
@@ -75,16 +146,19 @@ TEST(Bench, AWrongResultOnAnyRankFailsTheRun) {
 }
 
 TEST(Bench, EveryCollectiveIsValidatedAndNoFasterThanItsBound) {
+  const std::set<std::string> never_offloaded{"gatherv",   "scatterv", "alltoall", "alltoallv",
+                                              "alltoallw", "scan",     "exscan"};
   for (const bench::Pattern& pattern : bench::patterns) {
-    for (const std::string mode : {"switch", "mpich"}) {
-      const auto rows = rows_of(std::string(pattern.name) + " -n 5 -m 2K:4K -i 1 --collectives " + mode);
-      EXPECT_EQ(rows.size(), pattern.name == "barrier" ? 1 : 2);
+    for (const std::string mode : {"switch", "mpich", "mpich --ppn 2 --overlap"}) {
+      const std::string name(pattern.name);
+      if (name == "pingpong" && mode.ends_with("--overlap")) continue;
+      const auto rows = rows_of(name + " -n 5 -m 2K:4K -i 1 --collectives " + mode);
+      EXPECT_EQ(rows.size(), name == "barrier" ? 1 : 2);
       for (const auto& row : rows) {
-        EXPECT_GT(row["seconds"], row["bound_seconds"]) << pattern.name;
-        EXPECT_EQ(row["path"], pattern.name == "pingpong" ? ""
-                               : mode == "switch"         ? "switch"
-                                                          : "host")
-            << pattern.name;
+        const bool is_offloaded = mode == "switch" && !never_offloaded.contains(name);
+        EXPECT_GT(row["seconds"], row["bound_seconds"]) << name;
+        EXPECT_EQ(row["path"], name == "pingpong" ? "" : is_offloaded ? "switch" : "host") << name;
+        EXPECT_EQ(row["algorithm"] == "", name == "pingpong") << name;
       }
     }
   }
@@ -96,7 +170,7 @@ TEST(Bench, TypesAndOperatorsAreValidatedAndAFallbackIsShown) {
     EXPECT_EQ(rows_of("allreduce -n 3 -m 256:256 -i 1 --type " + choice).at(0)["path"], "switch");
   }
   EXPECT_THAT(type("weir bench allreduce -n 3 -m 256:256 --op product").out,
-              testing::ContainsRegex("\n256 [ 0-9.]+ host \\([a-z]"));
+              testing::ContainsRegex("\n256 [ 0-9.]+ host  [^(]+ \\([a-z]"));
 }
 
 TEST(FullBench, EveryTypeAndOperatorAgreesWithTheReference) {
@@ -114,6 +188,7 @@ TEST(FullBench, EveryTypeAndOperatorAgreesWithTheReference) {
 TEST(Bench, ASizeIsTheLargestBufferWithAnElementAPeer) {
   EXPECT_THAT(sizes_of("gather -n 6 -m 256 -i 1"), ElementsAre(48, 96, 240));
   EXPECT_THAT(sizes_of("bcast -n 2 -m 1:5 --type uint8 -i 1"), ElementsAre(1, 2, 4));
+  EXPECT_THAT(sizes_of("bcast -n 2 -m 8:4000 --factor 8 -i 1"), ElementsAre(8, 64, 512));
 }
 
 TEST(Bench, TheBoundIsWireLatencyAndTheBusiestLinksBytes) {
@@ -123,6 +198,45 @@ TEST(Bench, TheBoundIsWireLatencyAndTheBusiestLinksBytes) {
   const nlohmann::json gather = rows_of("gather -n 20 -m 8000:8000").at(0);
   EXPECT_NEAR(gather["bound_seconds"], 2 * link_seconds + 7600 / link_rate, 1e-12);
   EXPECT_NEAR(gather["link_share"], 7600 / link_rate / gather["seconds"].get<double>(), 1e-9);
+}
+
+TEST(Bench, RanksOfAHostShareItsLinkAndNeedNoneAmongThemselves) {
+  const auto bound = [](const std::string& arguments) {
+    return rows_of(arguments + " -n 6 -m 6000:6000 -i 1 --collectives mpich")
+        .at(0)["bound_seconds"]
+        .get<double>();
+  };
+  EXPECT_NEAR(bound("allreduce --ppn 3"), 2 * link_seconds + 6000 / link_rate, 1e-12);
+  EXPECT_NEAR(bound("gather --ppn 4"), 2 * link_seconds + 2 * 1000 / link_rate, 1e-12);
+  EXPECT_NEAR(bound("allgather --ppn 4"), 2 * link_seconds + 4 * 1000 / link_rate, 1e-12);
+  EXPECT_NEAR(bound("alltoall --ppn 3"), 2 * link_seconds + 3 * 3 * 1000 / link_rate, 1e-12);
+  EXPECT_EQ(bound("alltoall --ppn 6"), 0);
+}
+
+TEST(Bench, AnExchangeIsBoundByTheLinksBetweenSwitches) {
+  // On a ring of 12 a rank's blocks cross 36 links in all, and there are two one-way links for each rank.
+  const auto row =
+      rows_of("alltoall -n 12 -m 9600:9600 --set topology.kind=torus --set topology.shape=12").at(0);
+  EXPECT_NEAR(row["bound_seconds"], 3 * link_seconds + 18 * 800 / link_rate, 1e-12);
+  EXPECT_GT(row["seconds"], row["bound_seconds"]);
+}
+
+TEST(Bench, SkewIsEvenSeededAndTheSameInEveryMode) {
+  const std::string arguments = "allreduce -n 4 -m 8 --skew 100us --repeat 200";
+  const auto latest = [](const nlohmann::json& row) {
+    return row["seconds"].get<double>() - row["after_last_seconds"].get<double>();
+  };
+  const nlohmann::json row = rows_of(arguments).at(0);
+  // The largest of four even draws has the mean 4/5 and the median 0.5^(1/4).
+  EXPECT_NEAR(latest(row), 80e-6, 4e-6);
+  EXPECT_NEAR(row["median_seconds"], 85e-6, 5e-6);
+  std::vector<double> samples = row["samples_seconds"];
+  std::ranges::sort(samples);
+  EXPECT_EQ(row["p99_seconds"], samples.at(197));
+  EXPECT_NEAR(row["after_last_seconds"], rows_of("allreduce -n 4 -m 8").at(0)["seconds"], 50e-9);
+  EXPECT_NEAR(latest(rows_of(arguments + " --collectives mpich").at(0)), latest(row), 1e-12);
+  EXPECT_GT(std::abs(latest(rows_of(arguments + " --seed 2").at(0)) - latest(row)), 1e-9);
+  EXPECT_THAT(type("weir bench " + arguments).out, HasSubstr("Median (us)  99th pct (us)  After last (us)"));
 }
 
 TEST(Bench, PingpongIsOneWay) {
@@ -170,7 +284,8 @@ TEST(Bench, OnlyAnOffloadedCollectiveOverlapsASleep) {
 TEST(Bench, TheTableIsOsuStyleAndOutKeepsTheJson) {
   const TemporaryFolder out;
   const Result result = type("weir bench allreduce -n 2 -m 16 --out " + out / "");
-  EXPECT_THAT(result.out, testing::MatchesRegex("(#[^\n]*\n)+8 [ 0-9.]+ switch\n16 [ 0-9.]+ switch\n"));
+  EXPECT_THAT(result.out,
+              testing::MatchesRegex("(#[^\n]*\n)+8 [ 0-9.]+ switch  tree\n16 [ 0-9.]+ switch  tree\n"));
   EXPECT_THAT(result.out, AllOf(HasSubstr("Simulated time"), HasSubstr("Latency (us)  Bound (us)")));
   EXPECT_EQ(nlohmann::json::parse(read_file(out / "bench.json"))["rows"].size(), 2);
   EXPECT_EQ(nlohmann::json::parse(read_file(out / "summary.json"))["compute_mode"], "none");
