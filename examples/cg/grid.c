@@ -1,17 +1,5 @@
 #include "grid.h"
 
-#include <stdio.h>
-#include <stdlib.h>
-
-void* allocate(size_t count, size_t size) {
-  void* memory = calloc(count + 1, size);
-  if (memory == NULL) {
-    fprintf(stderr, "cg: out of memory\n");
-    MPI_Abort(MPI_COMM_WORLD, 1);
-  }
-  return memory;
-}
-
 static int piece_start(const Grid* grid, int rank) {
   return (int)((long long)grid->unknowns * rank / grid->ranks);
 }
@@ -21,9 +9,10 @@ static int owner(const Grid* grid, int unknown) {
 }
 
 /* The band of ranks first, first + stride, ... */
-static Band band_create(const Grid* grid, int first, int stride, int members) {
+static Band band_create(const Grid* grid, const char* name, int first, int stride, int members) {
   Band band = {MPI_COMM_NULL, allocate(members, sizeof(int)), allocate(members, sizeof(int)), 0};
   MPI_Comm_split(MPI_COMM_WORLD, first, grid->rank, &band.comm);
+  MPI_Comm_set_name(band.comm, name);
   for (int member = 0; member < members; ++member) {
     const int rank = first + member * stride;
     band.starts[member] = band.length;
@@ -49,9 +38,9 @@ Grid grid_create(int unknowns) {
   grid.columns = sides[1];
 
   const int column = grid.rank % grid.columns;
-  grid.world = band_create(&grid, 0, 1, grid.ranks);
-  grid.row = band_create(&grid, grid.rank - column, 1, grid.columns);
-  grid.column = band_create(&grid, column, grid.columns, grid.rows);
+  grid.world = band_create(&grid, "grid", 0, 1, grid.ranks);
+  grid.row = band_create(&grid, "row", grid.rank - column, 1, grid.columns);
+  grid.column = band_create(&grid, "column", column, grid.columns, grid.rows);
   grid.piece = grid.world.counts[grid.rank];
   return grid;
 }

@@ -5,8 +5,7 @@
 #ifndef CG_GRID_H
 #define CG_GRID_H
 
-#include <mpi.h>
-#include <stddef.h>
+#include "../support.h"
 
 /* The pieces of the ranks in one communicator, laid end to end. */
 typedef struct {
@@ -30,8 +29,5 @@ void grid_free(Grid* grid);
 
 /* Where an unknown lies in this rank's column band, or -1 if it is in another. */
 int grid_column_index(const Grid* grid, int unknown);
-
-/* Zeroed. Ends the job if there is no memory. */
-void* allocate(size_t count, size_t size);
 
 #endif

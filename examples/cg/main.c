@@ -7,13 +7,6 @@
 
 static const double tolerance = 1e-8;
 
-/* 0 if it is not a count. */
-static int parse_count(const char* text) {
-  char* end = NULL;
-  const long count = strtol(text, &end, 10);
-  return *end == '\0' && count > 0 && count <= 1000000000 ? (int)count : 0;
-}
-
 static int run(int unknowns, int most_iterations) {
   Grid grid = grid_create(unknowns);
   Block block = block_create(&grid);
@@ -22,10 +15,8 @@ static int run(int unknowns, int most_iterations) {
   MPI_Barrier(MPI_COMM_WORLD);
   const double start = MPI_Wtime();
   const int iterations = solve(&grid, &block, tolerance, most_iterations, x);
-  const double seconds = MPI_Wtime() - start;
+  const double slowest = longest_since(start);
 
-  double slowest = 0;
-  MPI_Reduce(&seconds, &slowest, 1, MPI_DOUBLE, MPI_MAX, 0, MPI_COMM_WORLD);
   const double residual = true_residual(&grid, x);
   const int is_right = residual <= 2 * tolerance; /* rounding lets it drift from the solver's own */
   if (grid.rank == 0) {
@@ -41,8 +32,8 @@ static int run(int unknowns, int most_iterations) {
 }
 
 int main(int argc, char** argv) {
-  const int unknowns = argc > 1 ? parse_count(argv[1]) : 14000;
-  const int most_iterations = argc > 2 ? parse_count(argv[2]) : 1000;
+  const int unknowns = count_argument(argc, argv, 1, 14000, 1000000000);
+  const int most_iterations = count_argument(argc, argv, 2, 1000, 1000000000);
   int rank = 0, status = 2;
   MPI_Init(&argc, &argv);
   MPI_Comm_rank(MPI_COMM_WORLD, &rank);
