@@ -2,6 +2,7 @@
 
 #include <unistd.h>
 
+#include <array>
 #include <cstdio>
 #include <cstring>
 
@@ -11,18 +12,20 @@ namespace weir::cli {
 
 namespace fs = std::filesystem;
 
+namespace {
+
+constexpr std::array result_files{summary_file, bench_file,     flows_file,     profile_file,
+                                  trace_file,   recording_file, comparison_file};
+
+}  // namespace
+
 ResultsFolder::ResultsFolder(const RunOptions& options)
     : folder_(options.out), overwrite_(options.overwrite) {
   if (folder_.empty()) return;
   std::error_code error;
   fs::create_directories(folder_, error);
   if (error) refuse("--out: cannot make the folder '{}': {}", folder_.string(), error.message());
-  for (const char* name : {summary_file, bench_file, flows_file}) {
-    if (!overwrite_ && fs::exists(folder_ / name)) {
-      refuse("--out: '{}' holds earlier results; name another folder, or add --overwrite",
-             (folder_ / name).string());
-    }
-  }
+  check_part("");
   // Permissions do not tell: root passes them on a file system that takes no files.
   std::string probe = folder_ / ".weir-XXXXXX";
   const int file = mkstemp(probe.data());
@@ -31,11 +34,24 @@ ResultsFolder::ResultsFolder(const RunOptions& options)
   fs::remove(probe);
 }
 
+void ResultsFolder::check_part(const std::string& name) const {
+  if (folder_.empty() || overwrite_) return;
+  for (const char* file : result_files) {
+    if (const fs::path path = folder_ / name / file; fs::exists(path)) {
+      refuse("--out: '{}' holds earlier results; name another folder, or add --overwrite", path.string());
+    }
+  }
+}
+
+void ResultsFolder::forget(const std::string& name) const {
+  if (!folder_.empty() && overwrite_) fs::remove(folder_ / name);
+}
+
 void ResultsFolder::keep(const std::string& name, const std::string& text) const {
   if (folder_.empty()) return;
   // An earlier run's tables must not pass for part of this one.
-  if (overwrite_ && name == summary_file) {
-    for (const char* table : {bench_file, flows_file}) fs::remove(folder_ / table);
+  if (name == summary_file || name == comparison_file) {
+    for (const char* file : result_files) forget(file);
   }
   const fs::path path = folder_ / name;
   std::FILE* file = std::fopen(path.c_str(), overwrite_ ? "w" : "wx");

@@ -10,13 +10,25 @@ namespace weir::cli {
 inline constexpr const char* summary_file = "summary.json";
 inline constexpr const char* bench_file = "bench.json";
 inline constexpr const char* flows_file = "flows.csv";
+inline constexpr const char* profile_file = "profile.sqlite";
+inline constexpr const char* trace_file = "trace.json";
+inline constexpr const char* recording_file = "compute.bursts";
+inline constexpr const char* comparison_file = "compare.json";
 
 class ResultsFolder {
  public:
   // Makes the folder, and refuses one that cannot take the results, before a long run is spent on them.
   explicit ResultsFolder(const RunOptions& options);
 
-  // Does nothing without --out.
+  // These do nothing without --out.
+
+  // Refuses a folder within this one that holds earlier results.
+  void check_part(const std::string& name) const;
+
+  // Removes an earlier result, if that may be overwritten.
+  void forget(const std::string& name) const;
+
+  // The summary or the comparison comes first, and removes all earlier results.
   void keep(const std::string& name, const std::string& text) const;
 
  private:

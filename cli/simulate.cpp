@@ -2,16 +2,46 @@
 
 #include <nlohmann/json.hpp>
 
+#include "cli/profile/options.hpp"
+#include "cli/profile/profiler.hpp"
+#include "cli/profile/recording.hpp"
 #include "cli/progress.hpp"
 #include "cli/run_environment.hpp"
+#include "rtl-sim/platform/words.hpp"
 
 namespace weir::cli {
+namespace {
 
-void add_recording_options(Command& /*command*/, RunOptions& /*run*/) {}
+std::shared_ptr<profile::Profiler> make_profiler(const RunOptions& options, const Machine& machine) {
+  if (options.out.empty()) return nullptr;
+  profile::Files files{options.out / profile_file};
+  if (options.trace) files.trace = options.out / trace_file;
+  if (options.job.compute == launch::Compute::measured) files.recording = options.out / recording_file;
+  return std::make_shared<profile::Profiler>(files, machine.platform, machine.network);
+}
+
+std::vector<std::string> load_recording(const RunOptions& options) {
+  if (options.replay.empty()) return {};
+  return reading("--replay", [&] {
+    std::vector<std::string> ranks = profile::read_recording(options.replay / recording_file);
+    if (ranks.size() != options.machine.ranks) {
+      refuse("'{}' has {} ranks, not {}", options.replay.string(), ranks.size(), options.machine.ranks);
+    }
+    return ranks;
+  });
+}
+
+}  // namespace
+
+void add_recording_options(Command& command, RunOptions& run) { add_trace_and_replay(command, run, true); }
 
 Summary simulate(const RunOptions& options, const Machine& machine) {
   ProgressLine progress;
+  std::shared_ptr<profile::Profiler> profiler = make_profiler(options, machine);
   launch::Job job = options.job;
+  job.seed = options.machine.seed;
+  job.recording = load_recording(options);
+  job.journal = profiler.get();
   add_run_variables(options, machine, job.environment);
   job.on_progress = [&](Picoseconds simulated) {
     if (options.job.on_progress) options.job.on_progress(simulated);
@@ -20,15 +50,21 @@ Summary simulate(const RunOptions& options, const Machine& machine) {
   const auto started = std::chrono::steady_clock::now();
   launch::Outcome outcome = launch::run_job(job, machine.platform, machine.network);
   const std::chrono::duration<double> wall = std::chrono::steady_clock::now() - started;
-  return {options, machine, std::move(outcome), wall.count()};
+  return {options, machine, std::move(outcome), wall.count(), std::move(profiler)};
+}
+
+void keep(const Summary& summary, const ResultsFolder& results) {
+  results.keep(summary_file, json_text(summary.json()));
+  if (summary.profiler != nullptr) summary.profiler->keep(summary.outcome.fabric);
 }
 
 void report(const Summary& summary, const ResultsFolder& results) {
   std::fputs(summary.text().c_str(), stderr);
-  results.keep(summary_file, json_text(summary.json()));
+  keep(summary, results);
 }
 
 int simulate_and_report(const RunOptions& options) {
+  check_recording_options(options);
   const Machine machine(options.machine);
   const ResultsFolder results(options);
   RunOptions reporting = options;

@@ -12,7 +12,10 @@ void add_recording_options(Command& command, RunOptions& run);
 // Runs the job with a progress line. The summary refers to both arguments.
 Summary simulate(const RunOptions& options, const Machine& machine);
 
-// Prints the summary and keeps it.
+// Keeps the summary, and the profile that goes with it.
+void keep(const Summary& summary, const ResultsFolder& results);
+
+// Prints the summary too.
 void report(const Summary& summary, const ResultsFolder& results);
 
 // Both, on the options' machine. Returns the program's exit status.

@@ -5,6 +5,7 @@
 #include <nlohmann/json.hpp>
 #include <sstream>
 
+#include "cli/profile/profiler.hpp"
 #include "rtl-sim/platform/quantities.hpp"
 
 namespace weir::cli {
@@ -32,13 +33,63 @@ void describe_collectives(const std::vector<launch::CollectiveRow>& rows, Lines&
   }
 }
 
+// Empty unless the replay has diverged.
+std::string divergence(const launch::Outcome& outcome) {
+  const launch::ReplayFit& fit = outcome.replay;
+  if (fit.diverged_ranks > 1) return fmt::format("{} ({} ranks in all)", fit.divergence, fit.diverged_ranks);
+  if (fit.diverged_ranks == 1 || fit.misfit <= outcome.simulated / 100) return fit.divergence;
+  return fmt::format("a rank's work between its polls differs from the recording by {}",
+                     readable_time(fit.misfit));
+}
+
+void describe_replay(const Summary& summary, Lines& lines) {
+  const launch::Outcome& outcome = summary.outcome;
+  const std::string from = summary.options.replay, cause = divergence(outcome);
+  if (cause.empty()) {
+    lines.push_back(fmt::format("compute: {} replayed from '{}'; the program made the recorded calls{}",
+                                readable_time(outcome.compute), from,
+                                outcome.replay.is_realigned ? ", but polled more or less often" : ""));
+  } else {
+    lines.push_back(fmt::format("the replay DIVERGED from '{}': {}", from, cause));
+    lines.push_back(fmt::format("compute: {}, {}", readable_time(outcome.compute),
+                                outcome.replay.diverged_ranks > 0
+                                    ? "measured anew from where a rank diverged"
+                                    : "as recorded, which does not fit this run"));
+  }
+}
+
+Json replay_json(const Summary& summary) {
+  if (summary.options.replay.empty()) return nullptr;
+  const std::string cause = divergence(summary.outcome);
+  const char* const fit = summary.outcome.replay.is_realigned ? "realigned" : "exact";
+  return {
+      {"from", summary.options.replay.string()}, {"fit", cause.empty() ? fit : "diverged"}, {"cause", cause}};
+}
+
+Json profile_json(const profile::Profiler* profiler) {
+  if (profiler == nullptr || !profiler->overview()) return nullptr;
+  const profile::Overview& overview = *profiler->overview();
+  Json kinds = Json::object();
+  for (const auto& [kind, split] : overview.by_kind) {
+    kinds[kind] = {{"waiting_seconds", split.waiting_seconds}, {"transfer_seconds", split.transfer_seconds}};
+  }
+  return {{"free_collectives_seconds",
+           overview.if_collectives_free ? Json(seconds(*overview.if_collectives_free)) : Json()},
+          {"mean_rank", kinds}};
+}
+
 void describe_time(const Summary& summary, Lines& lines) {
   const launch::Outcome& outcome = summary.outcome;
-  if (summary.options.job.compute == launch::Compute::measured) {
+  if (!summary.options.replay.empty()) {
+    describe_replay(summary, lines);
+  } else if (summary.options.job.compute == launch::Compute::measured) {
     lines.push_back(
         fmt::format("compute: {} measured, which varies from run to run; {} in bursts too short to "
                     "measure counted as zero",
                     readable_time(outcome.compute), readable_time(outcome.too_short_compute)));
+  }
+  if (outcome.noise > Picoseconds{}) {
+    lines.push_back(fmt::format("noise: detours held a rank's work up by {}", readable_time(outcome.noise)));
   }
   if (outcome.stretched_polling > outcome.simulated / 100) {
     lines.push_back(
@@ -80,11 +131,13 @@ Json Summary::json() const {
            {"version", WEIR_VERSION},
            {"command", options.job.command},
            {"ranks", options.machine.ranks},
+           {"ranks_per_host", options.machine.ranks_per_host},
            {"engine", engine_names.at(static_cast<std::size_t>(machine.platform.run.engine))},
            {"shape_checked_against_rtl", machine.platform.has_rtl()},
            {"collectives_mode", options.collectives},
            {"compute_mode", options.job.compute == launch::Compute::measured ? "measured" : "none"},
            {"placement", options.machine.placement},
+           {"background", options.machine.background},
            {"seed", options.machine.seed},
            {"exit_status", outcome.exit_status},
            {"cause", outcome.cause},
@@ -95,6 +148,9 @@ Json Summary::json() const {
            {"too_short_compute_seconds", seconds(outcome.too_short_compute)},
            {"skipped_polling_seconds", seconds(outcome.skipped_polling)},
            {"stretched_polling_seconds", seconds(outcome.stretched_polling)},
+           {"noise_seconds", seconds(outcome.noise)},
+           {"replay", replay_json(*this)},
+           {"profile", profile_json(profiler.get())},
            {"collectives", collectives},
            {"fabric",
             {{"packets", outcome.fabric.packets},

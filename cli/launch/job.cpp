@@ -24,6 +24,14 @@ void add_tally(std::vector<CollectiveRow>& rows, const abi::CollectiveTally& tal
   keep_largest(row->time, tally.time);
 }
 
+void add_replay(ReplayFit& fit, Rank rank, const abi::ReplayReport& report) {
+  fit.is_realigned = fit.is_realigned || report.is_realigned;
+  keep_largest(fit.misfit, report.misfit);
+  if (report.has_diverged && fit.diverged_ranks++ == 0) {
+    fit.divergence = "rank " + std::to_string(rank) + ": " + std::string(report.divergence.view());
+  }
+}
+
 // The slots outlive the ranks, so a run that crashed has its figures too.
 Outcome gather_outcome(const Ending& ending, const sim::Channel& channel) {
   Outcome outcome{ending.exit_status, ending.cause};
@@ -34,6 +42,8 @@ Outcome gather_outcome(const Ending& ending, const sim::Channel& channel) {
     keep_largest(outcome.too_short_compute, slot.account.too_short_compute);
     keep_largest(outcome.skipped_polling, slot.account.skipped_polling);
     keep_largest(outcome.stretched_polling, slot.account.stretched_polling);
+    keep_largest(outcome.noise, slot.account.noise);
+    add_replay(outcome.replay, rank, slot.account.replay);
     const std::size_t used = std::min<std::size_t>(slot.tallies_used, slot.tallies.size());
     for (std::size_t i = 0; i < used; ++i) add_tally(outcome.collectives, slot.tallies[i]);
   }
@@ -48,7 +58,9 @@ Outcome run_job(const Job& job, const Platform& platform, const manager::Network
     throw std::invalid_argument("a run has 1 to " + std::to_string(max_ranks) + " ranks");
   }
   sim::Keeper::check(platform);
-  const sim::Channel channel(platform, ranks, network.ranks_per_host, job.compute == Compute::measured);
+  const sim::Channel channel(
+      platform, ranks, network.ranks_per_host,
+      {job.compute == Compute::measured, job.journal != nullptr, job.seed, job.recording});
   Signals signals;
   Processes processes(job, channel, signals);
 
@@ -69,13 +81,17 @@ Outcome run_job(const Job& job, const Platform& platform, const manager::Network
   sim::Keeper keeper(channel, platform, network);
   watch.reset();
 
-  Supervisor supervisor(job, platform, channel, signals, processes, keeper, std::move(pmi_sockets));
+  std::optional<JournalReader> journal;
+  if (job.journal != nullptr) journal.emplace(channel, *job.journal);
+  Supervisor supervisor(job, platform, channel, signals, processes, keeper, journal ? &*journal : nullptr,
+                        std::move(pmi_sockets));
   const Ending ending = supervisor.run();
   processes.kill_all();  // while their sockets are open, or each would complain of PMI
 
   Outcome outcome = gather_outcome(ending, channel);
   outcome.deterministic = keeper.is_deterministic();
   outcome.fabric = keeper.counters();
+  if (journal) journal->finish(outcome.simulated);
   return outcome;
 }
 

@@ -13,12 +13,16 @@ namespace weir::launch {
 
 enum class Compute : std::uint8_t { measured, none };
 
+class JournalListener;
 struct Outcome;
 
 struct Job {
   std::vector<std::string> command;
   std::map<std::string, std::string> environment;  // on top of the launcher's own
   Compute compute = Compute::measured;
+  std::uint64_t seed = 1;              // of host.noise
+  std::vector<std::string> recording;  // of each rank's compute, to replay; or empty
+  JournalListener* journal = nullptr;  // null if the ranks keep none
 
   // Called a few times a wall-clock second with the simulated time reached, if set.
   std::function<void(Picoseconds)> on_progress;
@@ -35,6 +39,14 @@ struct CollectiveRow {
   Picoseconds time{};
 };
 
+// How the ranks' calls fitted the recording that they replayed.
+struct ReplayFit {
+  bool is_realigned = false;
+  Picoseconds misfit{};  // of the rank where it is largest
+  Rank diverged_ranks = 0;
+  std::string divergence;  // of the first of them
+};
+
 struct Outcome {
   int exit_status = 0;
   std::string cause;        // why the run ended early, in lines for the user; empty if it did not
@@ -46,7 +58,9 @@ struct Outcome {
   Picoseconds too_short_compute{};  // in bursts that counted as zero
   Picoseconds skipped_polling{};    // by which loops of empty polls were moved on
   Picoseconds stretched_polling{};  // the same, of loops that no event ended
+  Picoseconds noise{};              // by which work was held up
 
+  ReplayFit replay;
   std::vector<CollectiveRow> collectives;
   sim::FabricCounters fabric;
 };

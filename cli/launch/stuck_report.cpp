@@ -30,9 +30,11 @@ std::string as_ranges(const std::vector<Rank>& ranks) {
   return text;
 }
 
-std::string await_answer(const abi::Slot& slot, std::chrono::steady_clock::time_point deadline) {
+std::string await_answer(const abi::Slot& slot, std::chrono::steady_clock::time_point deadline,
+                         JournalReader* journal) {
   while (slot.inquiry != abi::Inquiry::answered) {
     if (std::chrono::steady_clock::now() > deadline) return "no answer";
+    if (journal != nullptr) journal->read({});  // a rank that spins may need room to reach its next wait
     std::this_thread::sleep_for(1ms);
   }
   std::string text(slot.description.view());
@@ -43,7 +45,8 @@ std::string await_answer(const abi::Slot& slot, std::chrono::steady_clock::time_
 
 }  // namespace
 
-std::vector<std::string> ask_ranks(const sim::Channel& channel, const sim::Keeper& keeper) {
+std::vector<std::string> ask_ranks(const sim::Channel& channel, const sim::Keeper& keeper,
+                                   JournalReader* journal) {
   std::vector<std::string> texts(channel.ranks());
   sim::Wakeups wakeups(channel.header());
   for (Rank rank = 0; rank < channel.ranks(); ++rank) {
@@ -59,7 +62,7 @@ std::vector<std::string> ask_ranks(const sim::Channel& channel, const sim::Keepe
   wakeups.send();
   const auto deadline = std::chrono::steady_clock::now() + patience;
   for (Rank rank = 0; rank < channel.ranks(); ++rank) {
-    if (texts[rank].empty()) texts[rank] = await_answer(channel.slot(rank), deadline);
+    if (texts[rank].empty()) texts[rank] = await_answer(channel.slot(rank), deadline, journal);
   }
   return texts;
 }

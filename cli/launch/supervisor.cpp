@@ -31,7 +31,7 @@ std::string name_of(int signal) {
 Ending interrupted_by(int signal) { return {by_signal + signal, "interrupted by " + name_of(signal)}; }
 
 Supervisor::Supervisor(const Job& job, const Platform& platform, const sim::Channel& channel,
-                       Signals& signals, Processes& processes, sim::Keeper& keeper,
+                       Signals& signals, Processes& processes, sim::Keeper& keeper, JournalReader* journal,
                        std::vector<sim::Descriptor> pmi_sockets)
     : job_(job),
       platform_(platform),
@@ -39,6 +39,7 @@ Supervisor::Supervisor(const Job& job, const Platform& platform, const sim::Chan
       signals_(signals),
       processes_(processes),
       keeper_(keeper),
+      journal_(journal),
       pmi_(std::move(pmi_sockets),
            {.enter_barrier = [this](Rank rank) { keeper_.enter_barrier(rank); },
             .release_barrier = [this] { keeper_.release_barrier(); },
@@ -90,6 +91,7 @@ void Supervisor::step() {
     }
   }
   handle_input(status == Status::busy ? 0ms : slice);
+  if (journal_ != nullptr) journal_->read(keeper_.reached());
   absences_.check();
   if (job_.on_progress && std::chrono::steady_clock::now() >= next_progress_) {
     next_progress_ = std::chrono::steady_clock::now() + progress_interval;
@@ -142,7 +144,7 @@ void Supervisor::handle_exit(const Processes::Exit& exit) {
 void Supervisor::report_stuck(const std::string& reason) {
   if (ending_) return;
   end({failure, fmt::format("deadlock: {}. Who waits for what:{}", reason,
-                            group_by_text(ask_ranks(channel_, keeper_)))});
+                            group_by_text(ask_ranks(channel_, keeper_, journal_)))});
 }
 
 void Supervisor::end(Ending ending) {

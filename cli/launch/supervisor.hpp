@@ -2,6 +2,7 @@
 #pragma once
 
 #include "cli/launch/absences.hpp"
+#include "cli/launch/journal.hpp"
 #include "cli/launch/pmi_server.hpp"
 
 namespace weir::launch {
@@ -16,7 +17,8 @@ Ending interrupted_by(int signal);
 class Supervisor {
  public:
   Supervisor(const Job& job, const Platform& platform, const sim::Channel& channel, Signals& signals,
-             Processes& processes, sim::Keeper& keeper, std::vector<sim::Descriptor> pmi_sockets);
+             Processes& processes, sim::Keeper& keeper, JournalReader* journal,
+             std::vector<sim::Descriptor> pmi_sockets);
 
   Ending run();
 
@@ -35,6 +37,7 @@ class Supervisor {
   Signals& signals_;
   Processes& processes_;
   sim::Keeper& keeper_;
+  JournalReader* journal_;  // may be null
   PmiServer pmi_;
   Absences absences_;
   sim::Descriptor epoll_;

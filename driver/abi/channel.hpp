@@ -1,5 +1,5 @@
-// The memory that the simulator shares with the ranks: a header, then a slot for each rank. It starts as
-// zeros.
+// The memory that the simulator shares with the ranks: a header, a slot for each rank, and the recording
+// of a replay. It starts as zeros.
 #pragma once
 
 #include <fcntl.h>
@@ -8,6 +8,7 @@
 #include <algorithm>
 #include <string_view>
 
+#include "driver/abi/journal.hpp"
 #include "driver/abi/notices.hpp"
 #include "driver/abi/ring.hpp"
 
@@ -19,7 +20,7 @@ inline constexpr const char* rank_variable = "WEIR_RANK";
 
 inline constexpr int channel_seals = F_SEAL_SHRINK | F_SEAL_GROW | F_SEAL_SEAL;
 inline constexpr std::uint64_t channel_magic = 0x6c6e6863'72696577;
-inline constexpr std::uint32_t channel_version = 4;
+inline constexpr std::uint32_t channel_version = 5;
 
 // The header and the slots start at multiples of the largest page size in use.
 inline constexpr std::size_t channel_alignment = 64 << 10;
@@ -47,6 +48,9 @@ struct Settings {
   bool measures_compute;
   Picoseconds overhead, poll, clock_read, compute_floor;
   double copy_bandwidth, reduce_bandwidth, compute_scale;
+  Picoseconds noise_period, noise_length;  // a period of zero is no noise
+  std::uint64_t seed;
+  bool keeps_journal, replays;
 };
 
 inline constexpr Rank ranks_a_futex = 32;
@@ -63,6 +67,11 @@ struct alignas(channel_alignment) Header {
 
   // The futexes on which ranks sleep, each under its own bit.
   alignas(64) std::array<std::atomic<std::uint32_t>, max_ranks / ranks_a_futex> wakeups;
+
+  alignas(64) std::atomic<bool> is_a_journal_full;
+
+  // Where in this memory each rank's recording begins, and the last one ends.
+  alignas(64) std::array<std::uint64_t, max_ranks + 1> recordings;
 };
 
 struct CollectiveTally {
@@ -74,12 +83,31 @@ struct CollectiveTally {
   Picoseconds time;
 };
 
+// How a rank's calls have fitted the recording.
+struct ReplayReport {
+  bool is_realigned;   // it polled more or less often
+  bool has_diverged;   // from there on its compute is measured
+  Picoseconds misfit;  // between recorded and measured bursts, where it was realigned
+  Text<192> divergence;
+};
+
 // A rank's clock, and where its time went.
 struct Account {
   std::atomic<Picoseconds> clock;       // the rank posts nothing that is stamped earlier
   std::atomic<Picoseconds> not_before;  // from the keeper: the clock must catch up with this
   Picoseconds compute, too_short_compute, skipped_polling;
   Picoseconds stretched_polling;  // the part of skipped_polling in streaks that no event has ended
+  Picoseconds noise;
+  ReplayReport replay;
+};
+
+struct Journal {
+  Call call;  // under way, unless its id is 0
+  std::atomic<bool> wants_room;
+  std::size_t bursts_used;
+  std::array<std::byte, 1024> bursts;  // the end of the recording, until it is sent
+  std::array<Text<48>, most_call_names> call_names;
+  Ring ring;
 };
 
 enum class Inquiry : std::uint32_t { none, asked, answered };
@@ -106,6 +134,8 @@ struct alignas(channel_alignment) Slot {
 
   std::atomic<std::uint32_t> tallies_used;
   std::array<CollectiveTally, 192> tallies;
+
+  Journal journal;
 };
 
 static_assert(std::atomic<Picoseconds>::is_always_lock_free);

@@ -1,7 +1,7 @@
 # Preloaded into every process of a run. ../nic adds the queue pair.
 weir_library(weir_driver SHARED
-  SOURCES compute_meter.cpp keeper_link.cpp libc_clocks.cpp libc_deadlines.cpp libc_sleeps.cpp
-    libfabric_startup.cpp rank.cpp rank_clock.cpp
+  SOURCES call_log.cpp compute_meter.cpp keeper_link.cpp libc_clocks.cpp libc_deadlines.cpp libc_sleeps.cpp
+    libfabric_startup.cpp rank.cpp rank_clock.cpp recorder.cpp replayer.cpp
   LINKS weir_hw)
 set(exports ${CMAKE_CURRENT_SOURCE_DIR}/exports.map)
 set_target_properties(weir_driver PROPERTIES OUTPUT_NAME weir-driver LINK_DEPENDS ${exports})

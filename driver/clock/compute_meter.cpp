@@ -13,8 +13,6 @@ using namespace std::chrono_literals;
 // All time off the core since the checkpoint is taken from the burst, so a burst must start near one.
 constexpr auto stale_after = 50us;
 
-constexpr const char* clock_read = "a read of the clock";
-
 }  // namespace
 
 void ComputeMeter::start(const char* after_call, std::uint32_t yields) {

@@ -63,6 +63,8 @@ class WorkBetweenPolls {
 
 class ComputeMeter {
  public:
+  static constexpr const char* clock_read = "a read of the clock";
+
   struct Burst {
     Picoseconds counted{}, too_short{};
   };

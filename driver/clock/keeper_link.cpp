@@ -77,6 +77,7 @@ bool KeeperLink::attach() {
   }
   slot_ = slot;
   commands_ = abi::RingWriter<abi::Request>(slot->commands);
+  if (settings().keeps_journal) notes_ = abi::RingWriter<abi::Note>(slot->journal.ring, false);
   is_wrapped_ = getppid() != settings().launcher;
   prctl(PR_SET_PDEATHSIG, SIGKILL);
   return true;
@@ -102,6 +103,24 @@ void KeeperLink::send_and_wait(Picoseconds now, const abi::Request& request, con
     if (slot_->inquiry.load() == abi::Inquiry::asked) answer_inquiry(call);
     sleep(seen);
   }
+}
+
+void KeeperLink::note(Picoseconds now, const abi::Note& note, std::span<const Bytes> pieces) {
+  while (!notes_.push(now, note, pieces)) {
+    const std::uint32_t seen = futex().load();
+    slot_->journal.wants_room = true;
+    header_->is_a_journal_full = true;
+    ring_doorbell();
+    sleep(seen);
+  }
+}
+
+Bytes KeeperLink::map_recording() const {
+  const KeptErrno kept;
+  const std::size_t first = header_->recordings[rank_], end = header_->recordings[rank_ + 1];
+  const std::size_t before = first % abi::channel_alignment;
+  void* start = mmap(nullptr, end - first + before, PROT_READ, MAP_SHARED, memory_, first - before);
+  return start == MAP_FAILED ? Bytes() : Bytes(static_cast<std::byte*>(start) + before, end - first);
 }
 
 void KeeperLink::ring_doorbell() {

@@ -26,6 +26,12 @@ class KeeperLink {
   // Sends a Wait, a Sleep or a Spin, and sleeps until its answer. `call` names the wait if the run is stuck.
   void send_and_wait(Picoseconds now, const abi::Request& request, const char* call);
 
+  // Writes to the journal, and sleeps while that is full.
+  void note(Picoseconds now, const abi::Note& note, std::span<const Bytes> pieces = {});
+
+  // This rank's part of the recording that the run replays.
+  [[nodiscard]] Bytes map_recording() const;
+
   // Lets the keeper go on if it was waiting for the clock to get this far.
   void clock_moved(Picoseconds now) {
     const Picoseconds release_at = slot_->release_at.load(std::memory_order_relaxed);
@@ -50,6 +56,7 @@ class KeeperLink {
   abi::Header* header_ = nullptr;
   abi::Slot* slot_ = nullptr;
   abi::RingWriter<abi::Request> commands_;
+  abi::RingWriter<abi::Note> notes_;
   bool is_wrapped_ = false;  // another process stands between the launcher and this one
   std::atomic<std::uint32_t> yields_ = 0;
   void (*describe_)(char*, std::size_t) = nullptr;

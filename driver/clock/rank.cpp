@@ -1,5 +1,6 @@
 #include "driver/clock/rank.h"
 
+#include "driver/clock/call_log.hpp"
 #include "driver/clock/rank_clock.hpp"
 #include "driver/clock/real.hpp"
 
@@ -79,9 +80,8 @@ void weir_rank_charge_reduce(size_t bytes) {
   charge_bytes(bytes, keeper_link().settings().reduce_bandwidth);
 }
 
-void weir_rank_count_collective(int /*communicator*/, const char* name, const char* path,
-                                const char* algorithm, const char* reason, uint64_t bytes,
-                                int64_t picoseconds) {
+void weir_rank_count_collective(int communicator, const char* name, const char* path, const char* algorithm,
+                                const char* reason, uint64_t bytes, int64_t picoseconds) {
   if (!is_simulated()) return;
   const LibraryCall call(name);
   if (!keeper_link().is_attached()) return;
@@ -89,6 +89,8 @@ void weir_rank_count_collective(int /*communicator*/, const char* name, const ch
   ++tally.calls;
   tally.bytes += bytes;
   tally.time += Picoseconds(picoseconds);
+  log_collective(communicator, &tally - keeper_link().slot().tallies.data(), bytes,
+                 now() - Picoseconds(picoseconds));
   latest_path = path;
   latest_algorithm = algorithm;
   latest_reason = reason;

@@ -11,7 +11,7 @@ extern "C" {
 #endif
 
 /* Bracket every library call. CPU time inside is not the program's compute, and clock reads inside are free.
- * Brackets nest. `call` must outlive the bracket; reports name the outermost. */
+ * Brackets nest. `call` must be a string literal or live as long; reports name the outermost. */
 void weir_rank_enter(const char* call);
 void weir_rank_leave(void);
 
@@ -36,6 +36,27 @@ void weir_rank_count_collective(int communicator, const char* name, const char* 
 
 /* The path, algorithm and reason of the call that was counted last, or empty texts. */
 void weir_rank_last_collective(const char** path, const char** algorithm, const char** reason);
+
+/* ---- For the profile, in MPI's own numbers. A rank below 0 stands for none. */
+
+/* The arguments of the present call. `peer` is its destination, target or root. */
+void weir_rank_note_call(int comm, int peer, int tag, int64_t bytes, int source, int receive_tag);
+
+/* The request that the present call makes, tests or frees. */
+void weir_rank_note_request(int request);
+
+/* A persistent request starts. */
+void weir_rank_note_started(int request);
+
+/* A request has ended, or with 0 the call's own receive. The rest describes the message that came, if any. */
+void weir_rank_note_completed(int request, int source, int tag, int64_t bytes);
+
+/* A communicator's life. `member` gives ranks of the run, those of a remote group after the local ones. A
+ * context is the same on all members of a group, and on no two communicators of theirs at once. */
+void weir_rank_note_created(int comm, int rank, int size, int context, int remote_size, int remote_context,
+                            int (*member)(int comm, int index));
+void weir_rank_note_named(int comm, const char* name);
+void weir_rank_note_freed(int comm);
 
 /* When a run is stuck, `describe` is asked, from inside a wait or a poll, for one line on what the rank is
  * waiting for. It writes at most `size` bytes, the final zero included. */

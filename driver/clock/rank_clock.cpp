@@ -5,6 +5,9 @@
 #include <cstdlib>
 #include <mutex>
 
+#include "driver/clock/call_log.hpp"
+#include "driver/clock/noise.hpp"
+
 namespace weir::driver {
 namespace {
 
@@ -25,6 +28,8 @@ struct Thread {
   Picoseconds shown_ahead{};
   ComputeMeter meter;
   std::uint32_t yields_at_last_burst = 0;
+  Picoseconds unlogged{};  // its compute since it last led
+  Picoseconds work{};      // charged in the present call
 };
 
 struct Process {
@@ -73,7 +78,29 @@ void weigh_between_polls(ComputeMeter::Burst& burst) {
   if (work.is_found()) burst.counted += std::exchange(burst.too_short, {});
 }
 
-void book(ComputeMeter::Burst burst) {
+// When work that begins at `start` is done.
+Picoseconds after_work(Picoseconds start, Picoseconds work) {
+  const abi::Settings& settings = process.link.settings();
+  if (settings.noise_period == Picoseconds{}) return start + work;
+  const Noise noise{settings.noise_period, settings.noise_length,
+                    abi::mix(abi::mix(0, settings.seed), process.link.rank())};
+  const Picoseconds end = noise.finish(start, work);
+  if (is_leading()) account().noise += std::max(end - start - work, Picoseconds{});
+  return end;
+}
+
+// The log follows whichever thread leads. What another computes goes with the call that gives it the lead.
+Picoseconds logged(const char* call, Picoseconds burst, bool takes_lead) {
+  const bool replays = process.link.settings().replays;
+  if (!takes_lead && !is_leading()) {
+    thread.unlogged += burst;
+    return replays ? Picoseconds{} : burst;
+  }
+  const Picoseconds recorded = log_burst(call, burst + std::exchange(thread.unlogged, {}));
+  return replays ? recorded : burst;
+}
+
+void book(ComputeMeter::Burst burst, const char* call, bool takes_lead = false) {
   const abi::Settings& settings = process.link.settings();
   const bool leads = is_leading();
   if (leads && process.streak.is_timed) process.streak.outside_time += burst.counted + burst.too_short;
@@ -82,16 +109,23 @@ void book(ComputeMeter::Burst burst) {
     weigh_between_polls(burst);
     account().too_short_compute += burst.too_short;
   }
+  burst.counted = logged(call, burst.counted, takes_lead);
   if (burst.counted == Picoseconds{}) return;
 
   const Picoseconds before = now();
+  const Picoseconds work = bounded_span(static_cast<double>(burst.counted.count()) * settings.compute_scale);
   interrupt_streak();
-  advance_to(thread.time + bounded_span(static_cast<double>(burst.counted.count()) * settings.compute_scale));
-  if (leads) account().compute += now() - before;
+  advance_to(after_work(thread.time, work));
+  if (leads) account().compute += std::min(now() - before, work);
 }
 
-void end_burst(const char* call) {
-  if (thread.meter.is_running()) book(thread.meter.stop(call, process.link.settings().compute_floor));
+void end_burst(const char* call, bool takes_lead = false) {
+  const abi::Settings& settings = process.link.settings();
+  if (thread.meter.is_running()) {
+    book(thread.meter.stop(call, settings.compute_floor), call, takes_lead);
+  } else if (takes_lead && settings.measures_compute) {
+    book({}, call, takes_lead);
+  }
 }
 
 void begin_burst(const char* call) {
@@ -111,6 +145,8 @@ void attach() {
   abi::Account& shared = process.link.slot().account;
   shared.compute += account().compute;
   shared.too_short_compute += account().too_short_compute;
+  shared.noise += account().noise;
+  if (process.link.settings().replays) shared.replay = account().replay;
   process.account = &shared;
   std::atexit(book_last_burst);
 }
@@ -119,6 +155,7 @@ void attach() {
 void become_child() {
   thread.time = now();
   thread.meter = {};
+  log_fork();
   process.account = &process.private_account;
   process.link.detach();
   process.streak = {};
@@ -163,7 +200,7 @@ void enter_library(const char* call) {
   thread.call = call;
   thread.reads_in_call = 0;
   thread.shown_ahead = {};
-  end_burst(call);
+  end_burst(call, true);
   ++process.threads_in_calls;
   if (!is_leading()) {
     start_clock();
@@ -172,11 +209,14 @@ void enter_library(const char* call) {
   }
   if (!process.has_tried_to_attach) attach();
   advance_to(now());
+  thread.work = {};
+  log_call_begin(call);
 }
 
 void leave_library() {
   if (thread.depth == 1) {
     thread.time = now();
+    log_call_end(thread.work);
     --process.threads_in_calls;
     begin_burst(thread.call);
   }
@@ -194,7 +234,11 @@ void advance_to(Picoseconds time) {
   if (process.link.is_attached()) process.link.clock_moved(thread.time);
 }
 
-void charge(Picoseconds span) { advance_to(now() + span); }
+void charge(Picoseconds span) {
+  const Picoseconds start = now();
+  advance_to(after_work(start, span));
+  thread.work += thread.time - start;
+}
 
 void charge_bytes(std::size_t bytes, double bandwidth) {
   charge(bounded_span(static_cast<double>(bytes) * std::pico::den / bandwidth));
@@ -209,7 +253,9 @@ Picoseconds read_clock() {
     return now() + thread.shown_ahead;
   }
   ++thread.depth;
-  if (thread.meter.is_running() && settings.measures_compute) book(thread.meter.lap(settings.compute_floor));
+  if (thread.meter.is_running() && settings.measures_compute) {
+    book(thread.meter.lap(settings.compute_floor), ComputeMeter::clock_read);
+  }
   process.clock_reads.store(clock_reads() + 1, relaxed);
   charge(settings.clock_read);
   --thread.depth;

@@ -1,5 +1,6 @@
 #include "driver/nic/queue_pair.hpp"
 
+#include "driver/clock/call_log.hpp"
 #include "driver/clock/rank_clock.hpp"
 #include "driver/nic/polling_loop.hpp"
 #include "hw/configuration.hpp"
@@ -41,8 +42,10 @@ class RingQueuePair final : public QueuePair {
     if (!std::holds_alternative<abi::Join>(command) && !std::holds_alternative<abi::Leave>(command)) {
       charge_message(inline_bytes);
     }
+    if (const auto* send = std::get_if<abi::Send>(&command)) log_post(send->peer, false);
     // Within a host no DMA engine moves a long message: its receiver copies it.
     if (const auto* fetch = std::get_if<abi::Fetch>(&command)) {
+      log_post(fetch->peer, true);
       const abi::Settings& settings = link_.settings();
       if (abi::share_memory(rank(), fetch->peer, settings.ranks_per_host))
         charge_bytes(fetch->length, settings.copy_bandwidth);
@@ -57,6 +60,7 @@ class RingQueuePair final : public QueuePair {
     const std::optional<Picoseconds> look = loop_.begin_poll(events_taken_);
     const std::optional<Delivery> delivery = look ? next_event(*look) : std::nullopt;
     loop_.end_poll(!delivery);
+    if (!delivery) log_empty_poll();
     return accept(delivery);
   }
 

@@ -7,6 +7,7 @@
 #include "waiting.c"
 #include "clock.c"
 #include "objects.c"
+#include "profile.c"
 #include "messages.c"
 #include "collectives.c"
 #include "lifetime.c"

@@ -2,6 +2,7 @@
 #ifndef WEIR_BINDING_H
 #define WEIR_BINDING_H
 
+#include "profile.h"
 #include "weir_interface.h"
 
 char MPIDI_WEIR_enter(const char* call);

@@ -3,6 +3,8 @@
 #include <sys/eventfd.h>
 #include <sys/mman.h>
 
+#include <cmath>
+
 namespace weir::sim {
 namespace {
 
@@ -13,15 +15,28 @@ Descriptor out_of_the_way(int number, const char* what) {
   return Descriptor(checked(fcntl(number, F_DUPFD, lowest), what));
 }
 
+std::size_t total_size(std::span<const std::string> texts) {
+  std::size_t total = 0;
+  for (const std::string& text : texts) total += text.size();
+  return total;
+}
+
+Picoseconds noise_period(const HostKeys& host) {
+  if (host.noise == 0) return {};
+  const double period = static_cast<double>(host.noise_length.count()) / host.noise;
+  return Picoseconds(std::llround(std::min(period, static_cast<double>(abi::end_of_time.count()) / 2)));
+}
+
 }  // namespace
 
-Channel::Channel(const Platform& platform, Rank ranks, Rank ranks_per_host, bool measures_compute)
+Channel::Channel(const Platform& platform, Rank ranks, Rank ranks_per_host, const ClockOptions& clocks)
     : ranks_(ranks),
+      size_(abi::slot_offset(ranks) + total_size(clocks.recording)),
       memory_(out_of_the_way(memfd_create("weir", MFD_ALLOW_SEALING), "cannot create the ranks' memory")),
       doorbell_(out_of_the_way(eventfd(0, EFD_NONBLOCK), "cannot create the doorbell")) {
-  checked(ftruncate(memory(), abi::slot_offset(ranks)), "cannot size the ranks' memory");
+  checked(ftruncate(memory(), size_), "cannot size the ranks' memory");
   checked(fcntl(memory(), F_ADD_SEALS, abi::channel_seals), "cannot seal the ranks' memory");
-  void* start = mmap(nullptr, abi::slot_offset(ranks), PROT_READ | PROT_WRITE, MAP_SHARED, memory(), 0);
+  void* start = mmap(nullptr, size_, PROT_READ | PROT_WRITE, MAP_SHARED, memory(), 0);
   checked(start == MAP_FAILED ? -1 : 0, "cannot map the ranks' memory");
   start_ = static_cast<std::byte*>(start);
 
@@ -32,17 +47,29 @@ Channel::Channel(const Platform& platform, Rank ranks, Rank ranks_per_host, bool
                        .ranks_per_host = ranks_per_host,
                        .launcher = getpid(),
                        .doorbell = doorbell(),
-                       .measures_compute = measures_compute,
+                       .measures_compute = clocks.measures_compute,
                        .overhead = host.overhead,
                        .poll = host.poll,
                        .clock_read = host.clock_read,
                        .compute_floor = host.compute_floor,
                        .copy_bandwidth = host.copy_bandwidth,
                        .reduce_bandwidth = host.reduce_bandwidth,
-                       .compute_scale = host.compute_scale};
+                       .compute_scale = host.compute_scale,
+                       .noise_period = noise_period(host),
+                       .noise_length = host.noise_length,
+                       .seed = clocks.seed,
+                       .keeps_journal = clocks.keeps_journal,
+                       .replays = !clocks.recording.empty()};
   header().settings.switch_configuration.assign(platform.switches.configuration);
+
+  std::size_t end = header().recordings[0] = abi::slot_offset(ranks);
+  for (std::size_t rank = 0; rank < clocks.recording.size(); ++rank) {
+    const std::string& bytes = clocks.recording[rank];
+    end += bytes.copy(reinterpret_cast<char*>(start_ + end), bytes.size());
+    header().recordings[rank + 1] = end;
+  }
 }
 
-Channel::~Channel() { munmap(start_, abi::slot_offset(ranks_)); }
+Channel::~Channel() { munmap(start_, size_); }
 
 }  // namespace weir::sim

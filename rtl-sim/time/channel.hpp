@@ -1,15 +1,25 @@
 // The simulator's end of the memory that it shares with the ranks. It is in no file system.
 #pragma once
 
+#include <string>
+
 #include "driver/abi/channel.hpp"
 #include "rtl-sim/platform/platform.hpp"
 #include "rtl-sim/time/descriptor.hpp"
 
 namespace weir::sim {
 
+// What the ranks' clocks do, beyond what the platform says.
+struct ClockOptions {
+  bool measures_compute = false;
+  bool keeps_journal = false;
+  std::uint64_t seed = 0;                  // of the noise
+  std::span<const std::string> recording;  // to replay, by rank; or empty
+};
+
 class Channel {
  public:
-  Channel(const Platform& platform, Rank ranks, Rank ranks_per_host, bool measures_compute);
+  Channel(const Platform& platform, Rank ranks, Rank ranks_per_host, const ClockOptions& clocks);
   ~Channel();
   Channel(const Channel&) = delete;
   Channel& operator=(const Channel&) = delete;
@@ -26,6 +36,7 @@ class Channel {
 
  private:
   Rank ranks_;
+  std::size_t size_;
   Descriptor memory_, doorbell_;
   std::byte* start_ = nullptr;
 };

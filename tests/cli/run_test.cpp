@@ -72,7 +72,10 @@ TEST(Run, OutIsCheckedFirstAndKeepsEarlierResults) {
   EXPECT_EQ(again.out + no_folder.out, "");
   EXPECT_EQ(read_file(folder / "old/summary.json"), "earlier");
 
-  EXPECT_EQ(type("weir run --out old --overwrite echo ran && ls -A old", there).out, "ran\nsummary.json\n");
+  EXPECT_EQ(type("weir run --out old --overwrite --trace echo ran && ls -A old", there).out,
+            "ran\ncompute.bursts\nprofile.sqlite\nsummary.json\ntrace.json\n");
+  EXPECT_EQ(type("weir run --out old --overwrite --compute none true && ls -A old", there).out,
+            "profile.sqlite\nsummary.json\n");
   EXPECT_THAT(read_file(folder / "old/summary.json"), HasSubstr("simulated_seconds"));
 }
 

@@ -26,6 +26,8 @@ struct Played : Result {
   [[nodiscard]] std::string cause() const { return summary.at("cause"); }
 };
 
+Played read_reports(Result result);
+
 Played play(const Scenario& scenario);
 
 // The same, and the run must succeed.

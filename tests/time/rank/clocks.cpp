@@ -196,6 +196,17 @@ void charge_host_work(const std::string&) {
   report("reduce", time_taken([] { weir_rank_charge_reduce(1'000'000); }));
 }
 
+void meet_noise(const std::string&) {
+  nic();
+  std::int64_t moments = 0;
+  for (int step = 0; step < 100; ++step) {
+    weir_rank_charge_reduce(10'000);
+    moments += now().count();
+  }
+  report("moments", moments);
+  report("long_work", time_taken([] { weir_rank_charge_reduce(1'000'000'000); }));
+}
+
 }  // namespace
 
 Scenarios clock_scenarios() {
@@ -210,6 +221,7 @@ Scenarios clock_scenarios() {
           {"work_inside_a_call", work_inside_a_call},
           {"compute_between_calls", compute_between_calls},
           {"block_between_calls", block_between_calls},
+          {"noise", meet_noise},
           {"charge_host_work", charge_host_work}};
 }
 

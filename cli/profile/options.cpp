@@ -1,0 +1,71 @@
+#include "cli/profile/options.hpp"
+
+#include <fmt/format.h>
+
+#include <fstream>
+#include <nlohmann/json.hpp>
+
+#include "cli/results_folder.hpp"
+#include "rtl-sim/platform/words.hpp"
+
+namespace weir::cli {
+namespace {
+
+namespace fs = std::filesystem;
+
+void adopt(const nlohmann::json& recorded, const Command& command, RunOptions& run, bool has_mode) {
+  if (recorded.at("compute_mode") == "none") {
+    refuse("'{}' ran with --compute none, so it has no compute to replay and repeats exactly as it is",
+           run.replay.string());
+  }
+  if (!fs::exists(run.replay / recording_file)) {
+    refuse("'{}' has no {}; record the run again with --out", run.replay.string(), recording_file);
+  }
+  const auto take = [&](const char* option, const char* member, auto& value) {
+    if (!command.was_given(option)) recorded.at(member).get_to(value);
+  };
+  take("-n", "ranks", run.machine.ranks);
+  take("--ppn", "ranks_per_host", run.machine.ranks_per_host);
+  take("--placement", "placement", run.machine.placement);
+  take("--seed", "seed", run.machine.seed);
+  if (!command.was_given("--platform")) run.machine.platform = run.replay / summary_file;
+  if (run.machine.background.empty()) recorded.at("background").get_to(run.machine.background);
+  if (has_mode && !command.was_given("--collectives")) {
+    run.collectives = parse_collectives(recorded.at("collectives_mode"));
+  }
+  if (!run.job.command.empty()) return;
+  recorded.at("command").get_to(run.job.command);
+  fmt::print(stderr, "weir: running the recorded command: {}\n", fmt::join(run.job.command, " "));
+}
+
+void read_replay(const std::string& folder, const Command& command, RunOptions& run, bool has_mode) {
+  if (folder.empty()) refuse("the folder's name is empty");
+  run.replay = folder;
+  const std::string file = run.replay / summary_file;
+  if (fs::exists(run.replay / comparison_file))
+    refuse("'{}' is a comparison; name one mode's folder in it", folder);
+  if (!fs::is_regular_file(file))
+    refuse("'{}' holds no {}; name the --out folder of a run", folder, summary_file);
+  try {
+    adopt(nlohmann::json::parse(std::ifstream(file)), command, run, has_mode);
+  } catch (const nlohmann::json::exception& error) {
+    refuse("'{}' is not a run's summary: {}", file, error.what());
+  }
+}
+
+}  // namespace
+
+void add_trace_and_replay(Command& command, RunOptions& run, bool has_mode) {
+  command.flag("--trace", "Also keeps a timeline for Perfetto in the folder of --out", run.trace);
+  command.option("--replay", "DIR", "Repeats the run whose --out this was, with the compute that it measured",
+                 [&command, &run, has_mode](const auto& text) { read_replay(text, command, run, has_mode); });
+}
+
+void check_recording_options(const RunOptions& run) {
+  if (run.trace && run.out.empty()) refuse("--trace needs --out, for a folder to keep the trace in");
+  if (!run.replay.empty() && run.job.compute == launch::Compute::none) {
+    refuse("--replay charges the recorded compute, so it cannot go with --compute none");
+  }
+}
+
+}  // namespace weir::cli

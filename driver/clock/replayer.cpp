@@ -1,0 +1,101 @@
+#include "driver/clock/replayer.hpp"
+
+#include <cinttypes>
+#include <cstdio>
+
+namespace weir::driver {
+namespace {
+
+using abi::Token;
+
+bool is_between_anchors(const abi::GapReader& reader) {
+  return reader.token() == Token::quiet || reader.token() == Token::burst;
+}
+
+bool is_in_loop(const abi::GapReader& reader) {
+  return is_between_anchors(reader) && reader.gap().follows_empty_poll;
+}
+
+int width(std::string_view text) { return static_cast<int>(text.size()); }
+
+}  // namespace
+
+Picoseconds Replayer::burst_for(const abi::Gap& measured, abi::ReplayReport& report) {
+  if (report.has_diverged) return measured.burst;
+  Match match;
+  if (!measured.is_anchor) {
+    match = match_between_anchors(measured);
+  } else if (!match_anchor(measured, match, report)) {
+    report.has_diverged = true;
+    return measured.burst;
+  }
+  if (match.is_realigned) {
+    report.is_realigned = true;
+    // Two measurements of the same work differ, but not by this much.
+    const auto [less, more] = std::minmax(match.burst, measured.burst);
+    if (more > 2 * less) report.misfit = std::min(report.misfit + (more - less), abi::end_of_time);
+  }
+  return match.burst;
+}
+
+Replayer::Match Replayer::match_between_anchors(const abi::Gap& measured) {
+  Match match;
+  if (!measured.follows_empty_poll && is_in_loop(recorded_) && !is_loop_working()) {
+    while (is_in_loop(recorded_)) pass_token(match);  // the loop has ended sooner
+  }
+
+  // A loop that lasts longer must not take the work that came after it, unless that is the loop's own.
+  const abi::Gap& gap = recorded_.gap();
+  const bool fits =
+      recorded_.token() == Token::quiet || (recorded_.token() == Token::burst && gap.call == measured.call);
+  const bool outlasts = measured.follows_empty_poll && !gap.follows_empty_poll && calls_since_work_ >= near;
+  if (!fits || outlasts) return {match.burst, true};
+
+  const bool is_loops_work =
+      gap.burst > Picoseconds{} && (gap.follows_empty_poll || measured.follows_empty_poll);
+  calls_since_work_ = is_loops_work ? 0 : std::min(calls_since_work_ + 1, near);
+  match = {match.burst + gap.burst,
+           match.is_realigned || gap.follows_empty_poll != measured.follows_empty_poll};
+  recorded_.skip_gap();
+  return match;
+}
+
+bool Replayer::match_anchor(const abi::Gap& measured, Match& match, abi::ReplayReport& report) {
+  while (is_between_anchors(recorded_)) pass_token(match);
+  const abi::Gap& gap = recorded_.gap();
+  auto& text = report.divergence.characters;
+  const bool has_ended = recorded_.token() == Token::end;
+  if (!has_ended && gap.digest != measured.digest) {
+    std::snprintf(text.data(), text.size(),
+                  "its call %" PRIu64 ", %.*s, had another size, peer or tag than in the recording", anchors_,
+                  width(last_anchor_), last_anchor_.data());
+    return false;
+  }
+  ++anchors_;
+  if (has_ended || gap.call != measured.call) {
+    const std::string_view recorded = has_ended ? "ended" : gap.call;
+    std::snprintf(text.data(), text.size(), "its call %" PRIu64 " was %.*s, where the recording has %.*s",
+                  anchors_, width(measured.call), measured.call.data(), width(recorded), recorded.data());
+    return false;
+  }
+  last_anchor_ = gap.call;
+  calls_since_work_ = near;
+  match.burst += gap.burst;
+  recorded_.skip_gap();
+  return true;
+}
+
+void Replayer::pass_token(Match& match) {
+  match = {std::min(match.burst + recorded_.gap().burst, abi::end_of_time), true};
+  recorded_.skip_token();
+}
+
+bool Replayer::is_loop_working() const {
+  abi::GapReader ahead = recorded_;
+  for (unsigned calls = 0; calls < near && is_in_loop(ahead); ++calls, ahead.skip_gap()) {
+    if (ahead.token() == Token::burst) return true;
+  }
+  return calls_since_work_ < near;
+}
+
+}  // namespace weir::driver
