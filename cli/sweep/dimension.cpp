@@ -62,6 +62,7 @@ void fit(plot::Axis& axis, const std::map<std::string, double>& numbers) {
 Unit unit_of(const std::string& column) {
   if (column.ends_with("seconds")) return Unit::seconds;
   if (column.ends_with("bytes_per_second")) return Unit::bytes_per_second;
+  if (column.find("speedup") != std::string::npos) return Unit::factor;
   if (column.ends_with("bytes")) return Unit::bytes;
   return column.find("share") != std::string::npos || column == "overlap" ? Unit::share : Unit::none;
 }

@@ -132,6 +132,7 @@ std::vector<Point> Grid::points() const {
 
 std::string Grid::describe(const Point& point) const {
   Arguments settings;
+  settings.reserve(point.size());
   for (std::size_t i = 0; i < point.size(); ++i)
     settings.push_back(variables[i].key + "=" + variables[i].values[point[i]]);
   return fmt::format("{}", fmt::join(settings, " "));

@@ -51,6 +51,7 @@ void add_inputs(Manifest& manifest, const std::set<std::string>& known) {
 
 Words keys_of(const Grid& grid) {
   Words keys;
+  keys.reserve(grid.variables.size());
   for (const Variable& variable : grid.variables) keys.push_back(variable.key);
   return keys;
 }

@@ -132,6 +132,8 @@ Columns usual_figures(const Table& table) {
                   "delivered.bytes_per_second",
                   "simulated_seconds"};
   std::erase_if(figures, [&](const std::string& figure) { return !table.has(figure); });
+  std::ranges::copy_if(table.columns, std::back_inserter(figures),
+                       [](const std::string& column) { return column.starts_with("speedup_over_"); });
   return figures;
 }
 

@@ -54,6 +54,20 @@ Json row_of_run(const Json& summary) {
   return row;
 }
 
+// A comparison keeps these in lists, which would get no cells.
+void add_gains(Json& row) {
+  const auto add_interval = [&](const std::string& name, const Json& interval) {
+    if (interval.is_array())
+      row.update({{"least_" + name, interval.at(0)}, {"most_" + name, interval.at(1)}});
+  };
+  add_interval("simulated_seconds", row.value("interval_seconds", Json()));
+  for (const Json& gain : row.value("gains", Json::array())) {
+    const std::string name = "speedup_over_" + gain.at("over").get<std::string>();
+    row[name] = gain.at("speedup");
+    add_interval(name, gain.value("interval", Json()));
+  }
+}
+
 // Null if they cannot be read.
 Json rows_of(const Folder& folder, const Point& point) {
   const Source& source = source_of(folder);
@@ -63,6 +77,7 @@ Json rows_of(const Folder& folder, const Point& point) {
   if (place.empty()) return Json::array({row_of_run(document)});
   Json rows = document[place];
   for (Json& row : rows) {
+    add_gains(row);
     for (const char* name : {"simulated_seconds", "wall_seconds"}) {
       if (document.contains(name) && !row.contains(name)) row[name] = document[name];
     }
@@ -118,7 +133,8 @@ std::optional<Outcome> outcome_of(const Folder& folder, const Point& point) {
 
 std::string cause_of_failure(const Folder& folder, const Point& point) {
   constexpr std::size_t longest = 300;
-  const Json given = load(folder.results(point) / "summary.json")["cause"];
+  Json given = load(folder.results(point) / "summary.json")["cause"];
+  if (given.is_null()) given = load(folder.results(point) / source_of(folder).file)["cause"];
   std::string cause = given.is_string() ? given.get<std::string>() : "";
   if (cause.empty()) {
     std::ifstream errors(folder.errors(point));

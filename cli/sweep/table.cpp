@@ -32,6 +32,7 @@ std::string csv_line(std::vector<std::string> fields) {
 
 std::vector<std::string> cells(const Row& row, const Columns& columns) {
   std::vector<std::string> found;
+  found.reserve(columns.size());
   for (const std::string& column : columns) found.push_back(cell(row, column));
   return found;
 }

@@ -1,3 +1,5 @@
+#include <fmt/core.h>
+
 #include <cstring>
 #include <set>
 
@@ -85,6 +87,7 @@ std::vector<Buffers> results_by_hand(Kind kind) {
   const Plan plan{kind, hw::ElementType::uint8};
   const Layout layout(plan, 40, 5);
   std::vector<Buffers> all;
+  all.reserve(5);
   for (unsigned member = 0; member < 5; ++member) all.emplace_back(plan, layout, member, 1);
   for (unsigned taker = 0; taker < 5; ++taker) {
     const unsigned summed = kind == Kind::allreduce ? 5 : kind == Kind::scan ? taker + 1 : taker;
@@ -152,13 +155,13 @@ TEST(Bench, EveryCollectiveIsValidatedAndNoFasterThanItsBound) {
     for (const std::string mode : {"switch", "mpich", "mpich --ppn 2 --overlap"}) {
       const std::string name(pattern.name);
       if (name == "pingpong" && mode.ends_with("--overlap")) continue;
-      const auto rows = rows_of(name + " -n 5 -m 2K:4K -i 1 --collectives " + mode);
+      const auto rows = rows_of(fmt::format("{} -n 5 -m 2K:4K -i 1 --collectives {}", name, mode));
       EXPECT_EQ(rows.size(), name == "barrier" ? 1 : 2);
       for (const auto& row : rows) {
         const bool is_offloaded = mode == "switch" && !never_offloaded.contains(name);
         EXPECT_GT(row["seconds"], row["bound_seconds"]) << name;
         EXPECT_EQ(row["path"], name == "pingpong" ? "" : is_offloaded ? "switch" : "host") << name;
-        EXPECT_EQ(row["algorithm"] == "", name == "pingpong") << name;
+        EXPECT_EQ(row["algorithm"].get<std::string>().empty(), name == "pingpong") << name;
       }
     }
   }
