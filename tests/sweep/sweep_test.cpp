@@ -55,6 +55,26 @@ TEST_F(Sweep, RunsAndTrafficHaveTheirFigures) {
   EXPECT_FALSE(has("out/plots/simulated_seconds-by-collectives.svg"));
 }
 
+TEST_F(Sweep, AComparisonHasARowForEachModeWithItsGain) {
+  const nlohmann::json rows =
+      rows_of("--vary n=2,4 -- compare --modes mpich,switch --compute none " + bin("cg") + " 200");
+  ASSERT_EQ(rows.size(), 4);
+  EXPECT_EQ(rows[3]["mode"], "switch");
+  EXPECT_NEAR(rows[3]["speedup_over_mpich"],
+              rows[2]["simulated_seconds"].get<double>() / rows[3]["simulated_seconds"].get<double>(), 1e-9);
+  EXPECT_THAT(read_file(folder / "out/plots/speedup_over_mpich-by-n.svg"), HasSubstr("mode=switch"));
+}
+
+TEST_F(Sweep, AKilledComparisonLeavesNoProcessEither) {
+  folder.write("hold-a", "");
+  sweep::Child killed = start_sweep("--vary x=a -- compare --modes mpich,switch sh job.sh {x}");
+  ASSERT_TRUE(eventually([&] { return has_begun("a") || killed.status(); }));
+  killed.signal(SIGKILL);
+  EXPECT_EQ(killed.wait(), 128 + SIGKILL);
+  EXPECT_TRUE(eventually([&] { return is_deserted(); }));
+  EXPECT_THAT(lines_of("began"), ElementsAre("a"));
+}
+
 TEST_F(Sweep, AKilledOneLeavesNoProcessAndResumesWithWhatWasUnfinished) {
   for (const int signal : {SIGKILL, SIGINT}) {
     remove("out");
