@@ -15,7 +15,7 @@ constexpr std::size_t most_held = 1 << 19;
 JournalReader::JournalReader(const sim::Channel& channel, JournalListener& listener)
     : channel_(channel), listener_(listener), queues_(channel.ranks()) {
   for (Rank rank = 0; rank < channel.ranks(); ++rank) {
-    queues_[rank].ring = abi::RingReader<abi::Note>(channel.slot(rank).journal.ring);
+    queues_[rank].attachments = abi::RingReader<abi::Attachment>(channel.slot(rank).journal.attachments);
   }
   listener.open(channel);
 }
@@ -29,7 +29,7 @@ void JournalReader::read(Picoseconds reached) {
   for (Rank rank = 0; rank < queues_.size(); ++rank) {
     std::atomic<bool>& wants_room = channel_.slot(rank).journal.wants_room;
     const bool sleeps = wants_room && wants_room.exchange(false);
-    empty_ring(rank);
+    empty_rings(rank);
     if (sleeps) wakeups_.add(rank);
   }
   wakeups_.send();
@@ -38,7 +38,7 @@ void JournalReader::read(Picoseconds reached) {
 
 void JournalReader::finish(Picoseconds end) {
   for (Rank rank = 0; rank < queues_.size(); ++rank) {
-    empty_ring(rank);
+    empty_rings(rank);
     const abi::Journal& journal = channel_.slot(rank).journal;
     listener_.take_bursts(rank,
                           Bytes(journal.bursts).first(std::min(journal.bursts_used, journal.bursts.size())));
@@ -47,23 +47,46 @@ void JournalReader::finish(Picoseconds end) {
   listener_.close(end);
 }
 
-// A rank that writes on meanwhile cannot keep this going, as it gets its room back only at the end.
-void JournalReader::empty_ring(Rank rank) {
+// The notes first, for a name is attached before its note is written.
+void JournalReader::empty_rings(Rank rank) {
+  constexpr std::size_t capacity = abi::EntryRing::capacity;
   Queue& queue = queues_[rank];
-  for (; !queue.ring.is_empty(); queue.ring.pop()) {
-    const auto record = queue.ring.front();
+  abi::EntryRing& ring = channel_.slot(rank).journal.notes;
+  std::uint64_t count = std::min(ring.written.load(std::memory_order_acquire) - queue.read, capacity);
+  for (held_ += count; count > 0;) {
+    const std::size_t first = queue.read % capacity, run = std::min(count, capacity - first);
+    queue.entries.insert(queue.entries.end(), ring.entries.begin() + first,
+                         ring.entries.begin() + first + run);
+    count -= run;
+    ring.read.store(queue.read += run, std::memory_order_release);
+  }
+  take_attachments(rank);
+}
+
+// A rank that writes on meanwhile cannot keep this going, as it gets its room back only at the end.
+void JournalReader::take_attachments(Rank rank) {
+  Queue& queue = queues_[rank];
+  for (; !queue.attachments.is_empty(); queue.attachments.pop()) {
+    const auto record = queue.attachments.front();
     if (!record) break;
     if (std::holds_alternative<abi::Recorded>(record->value)) {
       listener_.take_bursts(rank, record->bytes);
-      continue;
-    }
-    if (std::holds_alternative<abi::Named>(record->value)) {
+    } else {
       queue.names.emplace_back(reinterpret_cast<const char*>(record->bytes.data()), record->bytes.size());
     }
-    queue.entries.push_back({std::clamp(record->time, {}, abi::end_of_time), record->value});
-    ++held_;
   }
-  queue.ring.release();
+  queue.attachments.release();
+}
+
+// A wild pointer in the rank may have written it.
+void JournalReader::hand_on(Rank rank, const abi::Entry& entry) {
+  if (entry.note.index() >= std::variant_size_v<abi::Note> || entry.time < Picoseconds{} ||
+      entry.time > abi::end_of_time)
+    return;
+  std::deque<std::string>& names = queues_[rank].names;
+  const bool has_name = std::holds_alternative<abi::Named>(entry.note) && !names.empty();
+  listener_.take(rank, entry.time, entry.note, has_name ? names.front() : std::string_view());
+  if (has_name) names.pop_front();
 }
 
 void JournalReader::hand_on(Picoseconds before) {
@@ -80,14 +103,12 @@ void JournalReader::hand_on(Picoseconds before) {
     const Turn rival = turns.empty() ? Turn{abi::never, 0} : turns.top();
     Queue& queue = queues_[rank];
     for (; queue.next < queue.entries.size(); ++queue.next, --held_) {
-      const Entry& entry = queue.entries[queue.next];
+      const abi::Entry& entry = queue.entries[queue.next];
       if (!is_due(entry.time) || rival < Turn{entry.time, rank}) {
         turns.emplace(entry.time, rank);
         break;
       }
-      const bool has_name = std::holds_alternative<abi::Named>(entry.note);
-      listener_.take(rank, entry.time, entry.note, has_name ? queue.names.front() : std::string_view());
-      if (has_name) queue.names.pop_front();
+      hand_on(rank, entry);
     }
     if (2 * queue.next >= queue.entries.size()) {
       queue.entries.erase(queue.entries.begin(), queue.entries.begin() + std::exchange(queue.next, 0));

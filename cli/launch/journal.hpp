@@ -39,19 +39,17 @@ class JournalReader {
   void finish(Picoseconds end);
 
  private:
-  struct Entry {
-    Picoseconds time;
-    abi::Note note;
-  };
-
   struct Queue {
-    abi::RingReader<abi::Note> ring;
-    std::vector<Entry> entries;
+    abi::RingReader<abi::Attachment> attachments;
+    std::uint64_t read = 0;  // from the ring of notes
+    std::vector<abi::Entry> entries;
     std::size_t next = 0;
     std::deque<std::string> names;  // of its Named notes
   };
 
-  void empty_ring(Rank rank);
+  void empty_rings(Rank rank);
+  void take_attachments(Rank rank);
+  void hand_on(Rank rank, const abi::Entry& entry);
   void hand_on(Picoseconds before);
 
   const sim::Channel& channel_;

@@ -12,7 +12,7 @@ void Analysis::take(Rank rank, Picoseconds time, const abi::Note& note, std::str
       [&]<class Fields>(const Fields& fields) {
         if constexpr (std::is_same_v<Fields, abi::Named>) {
           communicators_.name(rank, fields.comm, text);
-        } else if constexpr (!std::is_same_v<Fields, abi::Recorded>) {
+        } else {
           on(state, fields);
         }
       },
@@ -71,7 +71,7 @@ Picoseconds Analysis::book_end(State& state, const Function& function, const abi
   const auto shares = static_cast<std::int64_t>(state.started.size());
   for (std::int64_t i = 0; i < shares; ++i) {
     const Picoseconds share = length / shares + (i == 0 ? length % shares : Picoseconds{});
-    state.started[i]->spend({function.number, i == 0 ? 1U : 0U, {}, share});
+    state.started[i]->spend(function.number, i == 0 ? 1U : 0U, {}, share);
   }
   return shares > 0 ? Picoseconds{} : share_time({function, call, state.time, state.finished});
 }
@@ -199,7 +199,7 @@ const RankFigures& Analysis::finish(Rank rank, const abi::Slot& slot, Picosecond
   if (const abi::Call call = slot.journal.call; call.id != 0 && call.began <= end) {
     const Function& function = labels_.function(rank, call.id);
     if (!state.has_begun) begin(state, call);
-    state.current->spend({function.number, 1, end - call.began, {}});
+    state.current->spend(function.number, 1, end - call.began, {});
     state.figures.end = end;
     state.figures.unfinished_call = function.name;
     if (trace_ != nullptr) trace_->add_call(rank, function, call.began, end, end - call.began, {});

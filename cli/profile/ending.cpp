@@ -31,7 +31,7 @@ Picoseconds share_time(const Ending& ending) {
     const bool is_last = operation == ending.finished.back();
     const Picoseconds to = is_last ? ending.time : std::clamp(operation->left_meeting(), from, ending.time);
     const Picoseconds waiting = std::clamp(partners_arrival(operation), from, to) - from;
-    operation->spend({ending.function.number, std::exchange(calls, 0), waiting, to - from - waiting});
+    operation->spend(ending.function.number, std::exchange(calls, 0), waiting, to - from - waiting);
     all_waiting += waiting;
     from = to;
   }
@@ -47,8 +47,8 @@ Picoseconds share_time(const Ending& ending) {
     const Picoseconds share = operation == others.back()
                                   ? transfer
                                   : std::chrono::floor<Picoseconds>(transfer * (weight / weight_left));
-    operation->spend({ending.function.number, std::exchange(calls, 0),
-                      operation == latest ? waiting : Picoseconds{}, share});
+    operation->spend(ending.function.number, std::exchange(calls, 0),
+                     operation == latest ? waiting : Picoseconds{}, share);
     transfer -= share;
     weight_left -= weight;
   }

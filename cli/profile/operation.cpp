@@ -100,7 +100,7 @@ void Operation::spend_polling(std::uint16_t function, const abi::Polled& polls) 
   same->polled.count += polls.count;
 }
 
-void Operation::settle(Ledger& otherwise) {
+void Operation::book(Ledger& otherwise) {
   leave_meeting(started_.time);  // if it never finished
 
   // Polls are taken to be spread evenly. Those that never found a partner only waited.
@@ -113,7 +113,7 @@ void Operation::settle(Ledger& otherwise) {
                                   ? polled.time.count()
                                   : static_cast<std::int64_t>(static_cast<__int128>(polled.time.count()) *
                                                               before.count() / span.count()));
-    spent_.push_back({function, polled.count, waiting, polled.time - waiting});
+    spend(function, polled.count, waiting, polled.time - waiting);
   }
   polls_.clear();
 

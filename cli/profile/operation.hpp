@@ -6,13 +6,6 @@
 
 namespace weir::profile {
 
-// The time of some calls of one function.
-struct Spent {
-  std::uint16_t function;
-  std::uint64_t calls;
-  Picoseconds waiting, transfer;
-};
-
 class Operation {
  public:
   // `member` is null for a call with no communicator.
@@ -28,11 +21,15 @@ class Operation {
   // The program has learnt of its end. `accepted` is when the peer last let a message of this rank go ahead.
   void complete(const abi::Completed& note, std::optional<Moment> accepted);
 
-  void spend(const Spent& spent) { spent_.push_back(spent); }
+  void spend(std::uint16_t function, std::uint64_t calls, Picoseconds waiting, Picoseconds transfer) {
+    spent_.emplace_back() = {function, calls, waiting, transfer};
+  }
   void spend_polling(std::uint16_t function, const abi::Polled& polls);
 
   // Books what has been spent, in its member's ledger or else in `otherwise`.
-  void settle(Ledger& otherwise);
+  void settle(Ledger& otherwise) {
+    if (is_started_ || !spent_.empty() || !polls_.empty()) book(otherwise);
+  }
 
   [[nodiscard]] const Function& function() const { return *function_; }
   [[nodiscard]] Member* member() const { return member_; }
@@ -55,11 +52,18 @@ class Operation {
   [[nodiscard]] Picoseconds earliest_if_free() const { return earliest_if_free_; }
 
  private:
+  struct Spent {
+    std::uint16_t function;
+    std::uint64_t calls;
+    Picoseconds waiting, transfer;
+  };
+
   struct Polls {
     std::uint16_t function;
     abi::Polled polled;
   };
 
+  void book(Ledger& otherwise);
   void depend_on(Moment moment);
   [[nodiscard]] bool is_root() const;
 

@@ -20,7 +20,7 @@ inline constexpr const char* rank_variable = "WEIR_RANK";
 
 inline constexpr int channel_seals = F_SEAL_SHRINK | F_SEAL_GROW | F_SEAL_SEAL;
 inline constexpr std::uint64_t channel_magic = 0x6c6e6863'72696577;
-inline constexpr std::uint32_t channel_version = 5;
+inline constexpr std::uint32_t channel_version = 6;
 
 // The header and the slots start at multiples of the largest page size in use.
 inline constexpr std::size_t channel_alignment = 64 << 10;
@@ -107,7 +107,8 @@ struct Journal {
   std::size_t bursts_used;
   std::array<std::byte, 1024> bursts;  // the end of the recording, until it is sent
   std::array<Text<48>, most_call_names> call_names;
-  Ring ring;
+  EntryRing notes;
+  Ring attachments;
 };
 
 enum class Inquiry : std::uint32_t { none, asked, answered };

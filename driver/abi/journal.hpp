@@ -1,4 +1,4 @@
-// What a rank writes down for the profile and for the recording of its compute. Notes have a ring of their
+// What a rank writes down for the profile and for the recording of its compute. Notes have rings of their
 // own and never touch a clock. Communicators, requests, peers and tags are MPI's own numbers.
 #pragma once
 
@@ -71,7 +71,7 @@ struct Created {
   CallId by;
 };
 
-// The name is inline.
+// The name is the next Name among the rank's attachments.
 struct Named {
   std::int32_t comm;
 };
@@ -80,10 +80,27 @@ struct Freed {
   std::int32_t comm;
 };
 
-// The next bytes of the rank's recording are inline. bursts.hpp has their format.
-struct Recorded {};
+using Note = std::variant<Ended, Completed, Began, Counted, Polled, Started, Accepted, Created, Named, Freed>;
 
-using Note = std::variant<Ended, Completed, Began, Counted, Polled, Started, Accepted, Created, Named, Freed,
-                          Recorded>;
+struct Entry {
+  Picoseconds time;
+  Note note;
+};
+static_assert(std::is_trivially_copyable_v<Entry>);
+
+// A message takes four notes, so these are written in place and read in bulk, which a Ring would not allow.
+struct EntryRing {
+  static constexpr std::size_t capacity = 1024;
+
+  // Both count entries from the start of the run.
+  alignas(64) std::atomic<std::uint64_t> written;
+  alignas(64) std::atomic<std::uint64_t> read;
+  alignas(64) std::array<Entry, capacity> entries;
+};
+
+// What is of any length has a Ring, with its bytes inline. bursts.hpp has the format of a recording.
+struct Name {};
+struct Recorded {};
+using Attachment = std::variant<Name, Recorded>;
 
 }  // namespace weir::abi

@@ -44,10 +44,7 @@ template <class Variant>
 class RingWriter {
  public:
   RingWriter() = default;
-
-  // A reader that is not prompt lets records pile up, and they need the whole ring.
-  explicit RingWriter(Ring& ring, bool is_read_promptly = true)
-      : ring_(&ring), position_(ring.written), is_read_promptly_(is_read_promptly) {}
+  explicit RingWriter(Ring& ring) : ring_(&ring), position_(ring.written) {}
 
   // False if there is no room.
   [[nodiscard]] bool push(Picoseconds time, const Variant& value, std::span<const Bytes> pieces = {}) {
@@ -73,8 +70,7 @@ class RingWriter {
   [[nodiscard]] bool starts_over(const RecordHeader& header, std::uint64_t read) const {
     constexpr std::size_t from = 2048, until = 3072, longest_record = 256;
     const std::size_t offset = position_ % Ring::capacity;
-    return is_read_promptly_ && read == position_ && offset >= from && offset < until &&
-           header.footprint() <= longest_record;
+    return read == position_ && offset >= from && offset < until && header.footprint() <= longest_record;
   }
 
   std::byte* put(const RecordHeader& header) {
@@ -86,7 +82,6 @@ class RingWriter {
 
   Ring* ring_ = nullptr;
   std::uint64_t position_ = 0;
-  bool is_read_promptly_ = false;
 };
 
 template <class Variant>

@@ -5,9 +5,9 @@ weir_library(weir_driver SHARED
   LINKS weir_hw)
 set(exports ${CMAKE_CURRENT_SOURCE_DIR}/exports.map)
 set_target_properties(weir_driver PROPERTIES OUTPUT_NAME weir-driver LINK_DEPENDS ${exports})
-target_compile_options(weir_driver PRIVATE -ftls-model=initial-exec -fno-semantic-interposition)
+target_compile_options(weir_driver PRIVATE -ftls-model=initial-exec -fno-semantic-interposition -flto)
 
 # It must not bring the system's libstdc++ into a program that needs a newer one. Binding at load time keeps the
 # dynamic linker out of the first measured bursts.
-target_link_options(weir_driver PRIVATE -static-libstdc++ -static-libgcc
+target_link_options(weir_driver PRIVATE -flto=auto -static-libstdc++ -static-libgcc
   LINKER:--version-script=${exports},--gc-sections,-z,defs,-z,now,-z,nodelete)

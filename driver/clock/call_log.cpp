@@ -19,6 +19,8 @@ using abi::Role;
 // A loop's polls become one note for each request that it tests. Further requests go under the last.
 constexpr std::size_t most_polled = 8;
 
+constexpr abi::Call no_call{.peer = -1, .source = -1};
+
 struct Log {
   std::mutex mutex;
   bool is_child = false;  // of a process that had attached
@@ -57,13 +59,15 @@ std::unique_lock<std::mutex> lock_log() {
 // The calls that a library makes for itself are part of the outermost.
 bool is_in_programs_call() { return state.call != nullptr && !is_nested_call(); }
 
-void write(const abi::Note& note, std::span<const Bytes> pieces = {}) {
-  if (keeper_link().settings().keeps_journal) keeper_link().note(now(), note, pieces);
+template <class Fields>
+void write(const Fields& note) {
+  if (keeper_link().settings().keeps_journal) keeper_link().note(now(), note);
 }
 
-void write_locked(const abi::Note& note, std::span<const Bytes> pieces = {}) {
+template <class Fields>
+void write_locked(const Fields& note) {
   const auto lock = lock_log();
-  write(note, pieces);
+  write(note);
 }
 
 Picoseconds clock_less_compute() { return now() - account().compute; }
@@ -117,7 +121,7 @@ Picoseconds log_burst(const char* call, Picoseconds measured) {
     if (!std::exchange(state.is_replayer_open, true)) state.replayer.open(link.map_recording());
     gap.burst = state.replayer.burst_for(gap, account().replay);
   }
-  if (link.settings().keeps_journal) state.recorder.record(gap, name.id, link, now());
+  if (link.settings().keeps_journal) state.recorder.record(gap, name.id, link);
   return gap.burst;
 }
 
@@ -129,7 +133,9 @@ void log_call_begin(const char* call) {
   if (!std::exchange(state.is_published[name.id], true)) journal.call_names[name.id].assign(name.text);
   state.name = &name;
   state.call = &journal.call;
-  *state.call = {.began = now(), .peer = -1, .source = -1, .id = name.id};
+  journal.call = no_call;
+  journal.call.began = now();
+  journal.call.id = name.id;
   state.has_completed = state.has_polled_empty = state.has_started = false;
   // A loop's sleeps and reads of a clock are part of its waiting.
   if (name.role == Role::poll && state.follows_empty_poll) {
@@ -184,7 +190,12 @@ using namespace weir::driver;
 void weir_rank_note_call(int comm, int peer, int tag, int64_t bytes, int source, int receive_tag) {
   if (!is_in_programs_call() || state.name->role == Role::local) return;
   abi::Call& call = *state.call;
-  call = {call.began, {}, {}, bytes, comm, 0, peer, tag, source, receive_tag, call.id};
+  call.comm = comm;
+  call.peer = peer;
+  call.tag = tag;
+  call.bytes = bytes;
+  call.source = source;
+  call.receive_tag = receive_tag;
   const Role role = state.name->role;
   if (!is_anchor(role)) return;
   state.digest = abi::mix(state.digest, bytes ^ std::int64_t{peer} << 50 ^ std::int64_t{tag} << 24);
@@ -225,8 +236,11 @@ void weir_rank_note_created(int comm, int rank, int size, int context, int remot
 }
 
 void weir_rank_note_named(int comm, const char* name) {
-  const Bytes text = as_bytes(std::span(name, strnlen(name, abi::max_inline_bytes)));
-  if (state.call != nullptr) write_locked(abi::Named{comm}, {&text, 1});
+  if (state.call == nullptr || !keeper_link().settings().keeps_journal) return;
+  const auto lock = lock_log();
+  keeper_link().attach_to_journal(abi::Name{},
+                                  as_bytes(std::span(name, strnlen(name, abi::max_inline_bytes))));
+  write(abi::Named{comm});
 }
 
 void weir_rank_note_freed(int comm) {

@@ -77,7 +77,7 @@ bool KeeperLink::attach() {
   }
   slot_ = slot;
   commands_ = abi::RingWriter<abi::Request>(slot->commands);
-  if (settings().keeps_journal) notes_ = abi::RingWriter<abi::Note>(slot->journal.ring, false);
+  if (settings().keeps_journal) attachments_ = abi::RingWriter<abi::Attachment>(slot->journal.attachments);
   is_wrapped_ = getppid() != settings().launcher;
   prctl(PR_SET_PDEATHSIG, SIGKILL);
   return true;
@@ -105,14 +105,16 @@ void KeeperLink::send_and_wait(Picoseconds now, const abi::Request& request, con
   }
 }
 
-void KeeperLink::note(Picoseconds now, const abi::Note& note, std::span<const Bytes> pieces) {
-  while (!notes_.push(now, note, pieces)) {
-    const std::uint32_t seen = futex().load();
-    slot_->journal.wants_room = true;
-    header_->is_a_journal_full = true;
-    ring_doorbell();
-    sleep(seen);
-  }
+void KeeperLink::attach_to_journal(const abi::Attachment& kind, Bytes bytes) {
+  while (!attachments_.push({}, kind, {&bytes, 1})) await_journal();
+}
+
+void KeeperLink::await_journal() {
+  const std::uint32_t seen = futex().load();
+  slot_->journal.wants_room = true;
+  header_->is_a_journal_full = true;
+  ring_doorbell();
+  sleep(seen);
 }
 
 Bytes KeeperLink::map_recording() const {

@@ -26,8 +26,16 @@ class KeeperLink {
   // Sends a Wait, a Sleep or a Spin, and sleeps until its answer. `call` names the wait if the run is stuck.
   void send_and_wait(Picoseconds now, const abi::Request& request, const char* call);
 
-  // Writes to the journal, and sleeps while that is full.
-  void note(Picoseconds now, const abi::Note& note, std::span<const Bytes> pieces = {});
+  // These write to the journal, and sleep while that is full.
+  template <class Fields>
+  void note(Picoseconds now, const Fields& fields) {
+    abi::EntryRing& ring = slot_->journal.notes;
+    const std::uint64_t position = ring.written.load(std::memory_order_relaxed);
+    while (position - ring.read.load(std::memory_order_acquire) >= abi::EntryRing::capacity) await_journal();
+    new (&ring.entries[position % abi::EntryRing::capacity]) abi::Entry{now, fields};
+    ring.written.store(position + 1, std::memory_order_release);
+  }
+  void attach_to_journal(const abi::Attachment& kind, Bytes bytes);
 
   // This rank's part of the recording that the run replays.
   [[nodiscard]] Bytes map_recording() const;
@@ -44,6 +52,7 @@ class KeeperLink {
   void on_stuck(void (*describe)(char*, std::size_t)) { describe_ = describe; }
 
  private:
+  void await_journal();
   void ring_doorbell();
   [[nodiscard]] std::atomic<std::uint32_t>& futex() const {
     return header_->wakeups[rank_ / abi::ranks_a_futex];
@@ -56,7 +65,7 @@ class KeeperLink {
   abi::Header* header_ = nullptr;
   abi::Slot* slot_ = nullptr;
   abi::RingWriter<abi::Request> commands_;
-  abi::RingWriter<abi::Note> notes_;
+  abi::RingWriter<abi::Attachment> attachments_;
   bool is_wrapped_ = false;  // another process stands between the launcher and this one
   std::atomic<std::uint32_t> yields_ = 0;
   void (*describe_)(char*, std::size_t) = nullptr;

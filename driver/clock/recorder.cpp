@@ -3,20 +3,15 @@
 #include <sys/mman.h>
 
 namespace weir::driver {
-namespace {
 
-void send(Bytes bytes, KeeperLink& link, Picoseconds now) { link.note(now, abi::Recorded{}, {&bytes, 1}); }
-
-}  // namespace
-
-void Recorder::record(const abi::Gap& gap, abi::CallId id, KeeperLink& link, Picoseconds now) {
+void Recorder::record(const abi::Gap& gap, abi::CallId id, KeeperLink& link) {
   if (!link.is_attached()) return record_early(gap, id);
-  if (early_ != nullptr) send_early(link, now);
+  if (early_ != nullptr) send_early(link);
   if (has_ended_) return;
   abi::Journal& journal = link.slot().journal;
   std::byte* const start = journal.bursts.data();
   if (journal.bursts_used + abi::GapWriter::most_bytes > journal.bursts.size()) {
-    send({start, std::exchange(journal.bursts_used, 0)}, link, now);
+    link.attach_to_journal(abi::Recorded{}, {start, std::exchange(journal.bursts_used, 0)});
   }
   journal.bursts_used = writer_.write(gap, id, start + journal.bursts_used) - start;
 }
@@ -32,9 +27,10 @@ void Recorder::record_early(const abi::Gap& gap, abi::CallId id) {
   if (!has_ended_) early_used_ = writer_.write(gap, id, early_ + early_used_) - early_;
 }
 
-void Recorder::send_early(KeeperLink& link, Picoseconds now) {
+void Recorder::send_early(KeeperLink& link) {
   for (std::size_t sent = 0; sent < early_used_; sent += abi::max_inline_bytes) {
-    send({early_ + sent, std::min(early_used_ - sent, abi::max_inline_bytes)}, link, now);
+    link.attach_to_journal(abi::Recorded{},
+                           {early_ + sent, std::min(early_used_ - sent, abi::max_inline_bytes)});
   }
   munmap(std::exchange(early_, nullptr), most_early_bytes);
 }

@@ -10,13 +10,13 @@ namespace weir::driver {
 // wait in memory of its own.
 class Recorder {
  public:
-  void record(const abi::Gap& gap, abi::CallId id, KeeperLink& link, Picoseconds now);
+  void record(const abi::Gap& gap, abi::CallId id, KeeperLink& link);
 
  private:
   static constexpr std::size_t most_early_bytes = 64 << 20;
 
   void record_early(const abi::Gap& gap, abi::CallId id);
-  void send_early(KeeperLink& link, Picoseconds now);
+  void send_early(KeeperLink& link);
 
   abi::GapWriter writer_;
   std::byte* early_ = nullptr;
