@@ -10,6 +10,9 @@ namespace {
 constexpr unsigned trace_format = 1;
 constexpr std::size_t most_quoted = 4096;
 
+// An arrow binds to the slices in which its ends lie.
+constexpr std::chrono::nanoseconds inside{1};
+
 std::string microseconds(Picoseconds time) {
   return fmt::format("{}.{:06}", time.count() / 1'000'000, time.count() % 1'000'000);
 }
@@ -40,9 +43,8 @@ void Trace::add_call(Rank rank, const Function& function, Picoseconds began, Pic
   for (const Operation* operation : operations) {
     if (const Member* sender = operation->sender()) {
       const std::string arrow = fmt::format(R"("cat":"message","id":{})", ++last_id_);
-      add_event('s', sender->rank, R"("message")", operation->sent_at(), arrow);
-      add_event('f', rank, R"("message")", std::max(began, ended - std::chrono::nanoseconds(1)),
-                arrow + R"(,"bp":"e")");
+      add_event('s', sender->rank, R"("message")", operation->sent_at() + inside, arrow);
+      add_event('f', rank, R"("message")", std::max(began, ended - inside), arrow + R"(,"bp":"e")");
     }
     const bool was_in_background = operation->is_collective() && &operation->function() != &function &&
                                    function.role != abi::Role::start;

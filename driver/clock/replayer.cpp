@@ -16,6 +16,18 @@ bool is_in_loop(const abi::GapReader& reader) {
   return is_between_anchors(reader) && reader.gap().follows_empty_poll;
 }
 
+// A program may wait only if its test has failed, so this anchor may be missing on either side.
+bool is_wait(const abi::Gap& gap) { return gap.is_anchor && gap.call.starts_with("MPI_Wait"); }
+
+bool is_at_wait(const abi::GapReader& reader) {
+  return reader.token() == Token::anchor && is_wait(reader.gap());
+}
+
+bool comes_to_wait(abi::GapReader reader, std::string_view call) {
+  while (is_between_anchors(reader)) reader.skip_token();
+  return is_at_wait(reader) && reader.gap().call == call;
+}
+
 int width(std::string_view text) { return static_cast<int>(text.size()); }
 
 }  // namespace
@@ -25,6 +37,8 @@ Picoseconds Replayer::burst_for(const abi::Gap& measured, abi::ReplayReport& rep
   Match match;
   if (!measured.is_anchor) {
     match = match_between_anchors(measured);
+  } else if (is_wait(measured) && !comes_to_wait(recorded_, measured.call)) {
+    match.is_realigned = true;
   } else if (!match_anchor(measured, match, report)) {
     report.has_diverged = true;
     return measured.burst;
@@ -40,8 +54,12 @@ Picoseconds Replayer::burst_for(const abi::Gap& measured, abi::ReplayReport& rep
 
 Replayer::Match Replayer::match_between_anchors(const abi::Gap& measured) {
   Match match;
-  if (!measured.follows_empty_poll && is_in_loop(recorded_) && !is_loop_working()) {
-    while (is_in_loop(recorded_)) pass_token(match);  // the loop has ended sooner
+  if (!measured.follows_empty_poll && recorded_.gap().follows_empty_poll) {  // the loop has ended sooner
+    if (is_at_wait(recorded_)) {
+      pass_token(match);
+    } else if (!is_loop_working()) {
+      while (is_in_loop(recorded_)) pass_token(match);
+    }
   }
 
   // A loop that lasts longer must not take the work that came after it, unless that is the loop's own.
@@ -61,7 +79,7 @@ Replayer::Match Replayer::match_between_anchors(const abi::Gap& measured) {
 }
 
 bool Replayer::match_anchor(const abi::Gap& measured, Match& match, abi::ReplayReport& report) {
-  while (is_between_anchors(recorded_)) pass_token(match);
+  while (is_between_anchors(recorded_) || (is_at_wait(recorded_) && !is_wait(measured))) pass_token(match);
   const abi::Gap& gap = recorded_.gap();
   auto& text = report.divergence.characters;
   const bool has_ended = recorded_.token() == Token::end;
@@ -81,6 +99,7 @@ bool Replayer::match_anchor(const abi::Gap& measured, Match& match, abi::ReplayR
   last_anchor_ = gap.call;
   calls_since_work_ = near;
   match.burst += gap.burst;
+  match.is_realigned = match.is_realigned || gap.follows_empty_poll != measured.follows_empty_poll;
   recorded_.skip_gap();
   return true;
 }

@@ -1,8 +1,8 @@
 // Lays a rank's recorded bursts over the calls that it makes now.
 //
-// Anchors must come in the recorded order. Between two of them the program may poll more or less often than
-// it did, but gets the same compute in all. What it really computes is measured too: that moves no clock, and
-// only tells whether the two still fit where they had to be realigned.
+// Anchors must come in the recorded order. Between two of them the program may poll or wait more or less
+// often than it did, but gets the same compute in all. What it really computes is measured too: that moves no
+// clock, and only tells whether the two still fit where they had to be realigned.
 #pragma once
 
 #include "driver/abi/bursts.hpp"

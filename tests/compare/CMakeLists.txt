@@ -1,5 +1,5 @@
 add_executable(compared compared.c)
-target_link_libraries(compared PRIVATE weir_options weir_mpi)
+target_link_libraries(compared PRIVATE weir_options weir_mpi Threads::Threads)
 
 weir_test(compare_test
   SOURCES compare_test.cpp replay_test.cpp replayer_test.cpp ${PROJECT_SOURCE_DIR}/cli/compare/statistics.cpp

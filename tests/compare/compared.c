@@ -1,5 +1,6 @@
 /* `compared SCENARIO [NUMBER]`: MPI programs that really compute. */
 #include <mpi.h>
+#include <pthread.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -66,13 +67,32 @@ static void sums(int rounds, int count) {
   }
 }
 
+static void* take_a_turn(void* unused) {
+  sums(2, 1);
+  compute(300);
+  if (rank == 0) printf("%.12f\n", MPI_Wtime());
+  return unused;
+}
+
+/* Threads call MPI one after another. */
+static void threads(void) {
+  for (int turn = 0; turn < 3; turn++) {
+    pthread_t thread;
+    pthread_create(&thread, NULL, take_a_turn, NULL);
+    pthread_join(thread, NULL);
+    take_a_turn(NULL);
+  }
+}
+
 int main(int argc, char** argv) {
   const int number = argc > 2 ? atoi(argv[2]) : 1;
   compute(500);
   const long started = nanoseconds(CLOCK_MONOTONIC);
-  MPI_Init(&argc, &argv);
+  int provided;
+  MPI_Init_thread(&argc, &argv, MPI_THREAD_SERIALIZED, &provided);
   MPI_Comm_rank(MPI_COMM_WORLD, &rank);
   if (strcmp(argv[1], "everything") == 0) everything(started);
+  if (strcmp(argv[1], "threads") == 0) threads();
   if (strcmp(argv[1], "polling") == 0) polling();
   if (strcmp(argv[1], "sums") == 0) sums(number, 1);
   if (strcmp(argv[1], "size") == 0) sums(3, number);

@@ -25,6 +25,17 @@ TEST(Replay, RepeatsAMeasuredRunToThePicosecond) {
   }
 }
 
+TEST(Replay, FollowsThreadsThatTakeTurnsAndAProgramBehindAScript) {
+  const Folder folder;
+  const Result recorded =
+      folder.succeed("weir run -n 2 --out a sh -c 'sleep 0.01; $APP threads; date >/dev/null'");
+  const Result again = folder.succeed("weir run --replay a --out b");
+  EXPECT_EQ(again.out, recorded.out);
+  EXPECT_EQ(folder.json("b/summary.json")["replay"]["fit"], "exact");
+  EXPECT_EQ(folder.json("b/summary.json")["simulated_seconds"],
+            folder.json("a/summary.json")["simulated_seconds"]);
+}
+
 TEST(Replay, ScalesTheRecordedCompute) {
   const Folder folder;
   folder.succeed("weir run --out a $APP sums 3 && weir run --replay a --set host.compute_scale=2 --out b");

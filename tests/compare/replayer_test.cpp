@@ -13,8 +13,8 @@ using namespace std::chrono_literals;
 using Gaps = std::vector<abi::Gap>;
 using Bursts = std::vector<std::int64_t>;
 
-// One letter a call: A is an anchor, c a read of the clock, p an empty poll and P a successful one. A digit
-// is the burst before the next call, in microseconds.
+// One letter a call: A is an anchor, W a wait, c a read of the clock, p an empty poll and P a successful one.
+// A digit is the burst before the next call, in microseconds.
 Gaps calls(std::string_view letters) {
   Gaps gaps;
   abi::Gap next;
@@ -23,8 +23,8 @@ Gaps calls(std::string_view letters) {
       next.burst = (letter - '0') * 1us;
       continue;
     }
-    next.is_anchor = letter == 'A';
-    next.call = letter == 'A' ? "anchor" : letter == 'c' ? "clock" : "poll";
+    next.is_anchor = letter == 'A' || letter == 'W';
+    next.call = letter == 'A' ? "anchor" : letter == 'W' ? "MPI_Wait" : letter == 'c' ? "clock" : "poll";
     gaps.push_back(next);
     next = {.follows_empty_poll = letter == 'p' || (letter == 'c' && next.follows_empty_poll)};
   }
@@ -70,6 +70,13 @@ TEST(Replayer, KeepsALoopsOwnWorkInPlace) {
   EXPECT_EQ(replay("A1p2P3P4PA", "A1p2p3p4PA").bursts, (Bursts{0, 1, 2, 3, 4, 0}));
 }
 
+TEST(Replayer, LetsAProgramWaitOnlyIfItsTestHasFailed) {
+  EXPECT_EQ(replay("A2pW5cA", "A2P5cA").bursts, (Bursts{0, 2, 5, 0}));
+  EXPECT_EQ(replay("A2P5cA", "A2pW5cA").bursts, (Bursts{0, 2, 0, 5, 0}));
+  EXPECT_EQ(replay("AP3W5WA", "Ap3W5WA").bursts, (Bursts{0, 0, 3, 5, 0}));
+  EXPECT_EQ(replay("Apc3W5WA", "APc3W5WA").bursts, (Bursts{0, 0, 0, 3, 5, 0}));
+}
+
 TEST(Replayer, TellsWorkThatWasPutOffFromWorkThatWasNotDone) {
   const Replayed put_off = replay("A2p2p2p2PA", "A2P6A"), not_done = replay("A2p2p2p2PA", "A2PA");
   EXPECT_EQ(put_off.bursts, (Bursts{0, 2, 6}));
@@ -81,7 +88,7 @@ TEST(Replayer, TellsWorkThatWasPutOffFromWorkThatWasNotDone) {
 std::string random_calls(std::mt19937& random, int anchors) {
   std::string letters;
   for (int i = 0; i < anchors; ++i) {
-    for (unsigned left = random() % 30; left > 0; --left) letters += "pppPc37"[random() % 7];
+    for (unsigned left = random() % 30; left > 0; --left) letters += "pppPcW37"[random() % 8];
     letters += 'A';
   }
   return letters;
