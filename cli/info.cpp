@@ -4,7 +4,8 @@
 
 #include <nlohmann/json.hpp>
 
-#include "cli/machine.hpp"
+#include "cli/info_choice.hpp"
+#include "cli/run_environment.hpp"
 #include "rtl-sim/platform/platform_json.hpp"
 #include "rtl-sim/platform/presets.hpp"
 #include "rtl-sim/platform/quantities.hpp"
@@ -15,6 +16,7 @@ namespace {
 
 struct InfoOptions {
   MachineOptions machine;
+  ChoiceOptions choice;
   bool resolves = false;  // some of `machine` was given
   bool json = false;
 };
@@ -99,12 +101,16 @@ Json catalogue() {
 }
 
 int execute(const InfoOptions& options) {
-  if (options.json) {
+  std::optional<Machine> machine;
+  if (options.resolves) rules_of(machine.emplace(options.machine).platform);
+  if (machine && options.choice.collective) {
+    explain(options.choice, *machine, options.json);
+  } else if (options.json) {
     Json all = catalogue();
-    if (options.resolves) all.update(Machine(options.machine).json());
+    if (machine) all.update(machine->json());
     fmt::print("{}", json_text(all));
-  } else if (options.resolves) {
-    print_machine(Machine(options.machine));
+  } else if (machine) {
+    print_machine(*machine);
   } else {
     print_presets();
     print_configurations();
@@ -117,10 +123,14 @@ int execute(const InfoOptions& options) {
 
 Action declare_info(Command& command) {
   const auto info = std::make_shared<InfoOptions>();
-  command.footer("Example:\n  weir info --platform dragonfly --set link.latency=200ns -n 256");
+  command.footer(
+      "Examples:\n  weir info --platform dragonfly --set link.latency=200ns -n 256\n"
+      "  weir info -n 128 --explain allreduce --size 64K");
   add_machine_options(command, info->machine, max_hosts);
+  add_choice_options(command, info->choice);
   command.flag("--json", "Prints JSON in place of the text", info->json);
   return [info, &command] {
+    check_choice_options(command, info->choice);
     info->resolves = command.options_given() > (info->json ? 1 : 0);
     return execute(*info);
   };

@@ -2,14 +2,22 @@
 
 #include <memory>
 
+#include "cli/launch/costs.hpp"
 #include "cli/run_environment.hpp"
 #include "cli/simulate.hpp"
 #include "rtl-sim/platform/words.hpp"
 
 namespace weir::cli {
 
+host::Rules rules_of(const Platform& platform) {
+  return reading("collectives.rules", [&] { return host::parse_rules(platform.collectives.rules); });
+}
+
 void add_run_variables(const RunOptions& options, const Machine& machine,
                        std::map<std::string, std::string>& environment) {
+  rules_of(machine.platform);
+  environment["WEIR_RULES"] = machine.platform.collectives.rules;
+  environment["WEIR_COSTS"] = host::encode(launch::costs_of(machine.platform, machine.network));
   environment["WEIR_COLLECTIVES"] = options.collectives;
   environment["WEIR_RANKS_PER_HOST"] = std::to_string(machine.network.ranks_per_host);
 }

@@ -1,13 +1,14 @@
 #include "cli/run_options.hpp"
 
+#include "host-lib/choice.hpp"
 #include "rtl-sim/platform/quantities.hpp"
 #include "rtl-sim/platform/words.hpp"
 
 namespace weir::cli {
 
 std::string parse_collectives(const std::string& text) {
-  const Words built{"auto", "switch", "mpich"};
-  return std::string(built[choose_built(text, built, {"host", "sharp1", "sharp2", "sharp3"})]);
+  const Words built(host::mode_names.begin(), host::mode_names.end());
+  return std::string(built[choose_built(text, built, {"sharp1", "sharp2", "sharp3"})]);
 }
 
 void add_machine_options(Command& command, MachineOptions& machine, Rank most_ranks) {
@@ -60,9 +61,10 @@ void add_job_options(Command& command, RunOptions& run) {
 
 void add_run_options(Command& command, RunOptions& run) {
   add_job_options(command, run);
-  command.option("--collectives", "MODE",
-                 "auto (default) or switch offload all they can; mpich offloads nothing",
-                 [&](const auto& text) { run.collectives = parse_collectives(text); });
+  command.option(
+      "--collectives", "MODE",
+      "auto (default) takes the faster path; switch offloads all it can; host and mpich offload nothing",
+      [&](const auto& text) { run.collectives = parse_collectives(text); });
 }
 
 }  // namespace weir::cli

@@ -1,4 +1,11 @@
-weir_library(weir_host SOURCES choice.cpp collective.cpp)
+weir_library(weir_host
+  SOURCES choice.cpp collective.cpp goal.cpp method.cpp planner.cpp plans.cpp problem.cpp rules.cpp
+    algorithms/bundles.cpp algorithms/circulant.cpp algorithms/compose.cpp algorithms/dissemination.cpp
+    algorithms/flat.cpp algorithms/lanes.cpp algorithms/leaders.cpp algorithms/multiplying.cpp
+    algorithms/pairwise.cpp algorithms/rings.cpp algorithms/task.cpp algorithms/trees.cpp
+    model/costs.cpp model/flat_times.cpp model/predict.cpp model/rounds.cpp model/search.cpp
+    schedule/builder.cpp schedule/executor.cpp schedule/hazards.cpp
+  LINKS weir_text)
 
 # Only Highway's headers are used; kernels/targets.cpp says why. Its debug checks would need its library.
 pkg_check_modules(highway REQUIRED libhwy>=1.0.3)

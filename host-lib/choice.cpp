@@ -1,16 +1,13 @@
 #include "host-lib/choice.hpp"
 
 #include <stdexcept>
-#include <string>
+
+#include "rtl-sim/platform/words.hpp"
 
 namespace weir::host {
 
 Mode parse_mode(std::string_view text) {
-  if (text == "auto") return Mode::automatic;
-  if (text == "switch") return Mode::offload;
-  if (text == "mpich") return Mode::mpich;
-  throw std::invalid_argument("\"" + std::string(text) +
-                              "\" is not a mode for collectives; the choices are auto, switch and mpich");
+  return static_cast<Mode>(choose(text, Words(mode_names.begin(), mode_names.end())));
 }
 
 const char* describe(Reason reason) {
@@ -31,6 +28,12 @@ const char* describe(Reason reason) {
       return "datatype not in the switch";
     case Reason::operation:
       return "operation not in this switch";
+    case Reason::one_host:
+      return "only one host";
+    case Reason::rule:
+      return "a rule says so";
+    case Reason::slower:
+      return "the hosts are faster";
     case Reason::table_full:
       return "group table full";
     case Reason::no_window:
@@ -41,14 +44,19 @@ const char* describe(Reason reason) {
   throw std::invalid_argument("not a reason");
 }
 
-// With no host algorithms of Weir's own to weigh against it, `automatic` offloads all that it can.
 std::optional<Reason> why_host(Mode mode, const Facts& facts) {
-  if (mode == Mode::mpich) return Reason::mode;
+  if (mode == Mode::mpich || mode == Mode::host) return Reason::mode;
   if (!has_tree(facts.collective)) return Reason::no_tree;
   if (facts.intercommunicator) return Reason::intercommunicator;
   if (facts.members == 1) return Reason::one_rank;
   if (facts.empty) return Reason::no_data;
+  if (facts.one_host) return Reason::one_host;
   return reduces(facts.collective) ? facts.arithmetic : std::nullopt;
+}
+
+bool has_schedules(Mode mode, const Facts& facts) {
+  return mode != Mode::mpich && facts.collective < Collective::neighbor_allgather &&
+         !facts.intercommunicator && facts.members > 1 && !facts.empty;
 }
 
 }  // namespace weir::host

@@ -1,6 +1,7 @@
-// The choice between switch and host for one call.
+// What keeps a call from the switches.
 #pragma once
 
+#include <array>
 #include <cstdint>
 #include <optional>
 #include <string_view>
@@ -9,9 +10,11 @@
 
 namespace weir::host {
 
-enum class Mode : std::uint8_t { automatic, offload, mpich };
+enum class Mode : std::uint8_t { automatic, offload, host, mpich };
 
-// From "auto", "switch" or "mpich". Throws std::invalid_argument, with a message for the user, for any other.
+inline constexpr std::array<std::string_view, 4> mode_names{"auto", "switch", "host", "mpich"};
+
+// From one of the names. Throws std::invalid_argument, with a message for the user, for any other.
 Mode parse_mode(std::string_view text);
 
 // Why a call runs on the hosts. The last three come from the network, when it refuses a call.
@@ -24,6 +27,9 @@ enum class Reason : std::uint8_t {
   user_operator,
   datatype,
   operation,
+  one_host,
+  rule,
+  slower,
   table_full,
   no_window,
   earlier_mismatch,
@@ -41,9 +47,23 @@ struct Facts {
 
   // Of a reduction: what, if anything, keeps the switch from computing it.
   std::optional<Reason> arithmetic;
+
+  bool one_host = false;
+  bool blocking = true;
+
+  bool operator==(const Facts&) const = default;
 };
 
-// Nothing, if the call should go to the switch.
+// Nothing, if the mode lets the call go to the switches and they can run it. A mode's limits belong here.
 std::optional<Reason> why_host(Mode mode, const Facts& facts);
+
+// Whether a call that may go to the switches does so only if the model predicts a gain. A non-blocking one
+// always goes: there it advances while the program computes, which no time of a blocking call shows.
+constexpr bool weighs_paths(Mode mode, const Facts& facts) {
+  return mode == Mode::automatic && facts.blocking;
+}
+
+// Weir's own algorithms leave the rest to MPICH's.
+bool has_schedules(Mode mode, const Facts& facts);
 
 }  // namespace weir::host

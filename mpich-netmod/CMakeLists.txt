@@ -4,8 +4,9 @@ include(${PROJECT_SOURCE_DIR}/cmake/Mpich.cmake)
 weir_library(weir_netmod MODULE
   SOURCES netmod/entries.cpp netmod/network.cpp netmod/messages.cpp netmod/layout.cpp netmod/packed.cpp
     netmod/call.cpp netmod/arithmetic.cpp netmod/group.cpp netmod/offload.cpp netmod/operation.cpp
-    netmod/host_call.cpp netmod/collectives.cpp netmod/stuck.cpp
-  LINKS weir_host weir_driver fmt::fmt PkgConfig::libfabric)
+    netmod/host_call.cpp netmod/collectives.cpp netmod/stuck.cpp netmod/communicator.cpp netmod/execution.cpp
+    netmod/staging.cpp
+  LINKS weir_host weir_kernels weir_driver fmt::fmt PkgConfig::libfabric)
 add_dependencies(weir_netmod weir_mpich)
 target_include_directories(weir_netmod SYSTEM PRIVATE ${WEIR_MPI_INCLUDE_DIR})
 target_link_options(weir_netmod PRIVATE LINKER:-z,defs,--exclude-libs,ALL)

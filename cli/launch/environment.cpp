@@ -38,7 +38,6 @@ Environment rank_environment(const Environment& additions) {
   const std::string libraries = library_folder();
   environment["FI_PROVIDER_PATH"] = libraries;
   environment["FI_PROVIDER"] = "weir";
-  environment["MPIR_CVAR_NOLOCAL"] = "1";   // each rank is a host
   environment["IPATH_NO_BACKTRACE"] = "1";  // or a crash hangs in the PSM library that libfabric links
   environment["HWLOC_PLUGINS_PATH"] = "";   // they double the time to start
   for (const auto& [name, value] : additions) environment[name] = value;

@@ -25,9 +25,11 @@ std::map<std::string, std::string> parse(const std::string& line) {
 
 }  // namespace
 
-PmiServer::PmiServer(std::vector<sim::Descriptor> sockets, Hooks hooks) : hooks_(std::move(hooks)) {
+PmiServer::PmiServer(std::vector<sim::Descriptor> sockets, Rank ranks_per_host, Hooks hooks)
+    : hooks_(std::move(hooks)) {
   for (sim::Descriptor& socket : sockets) clients_.push_back({std::move(socket)});
-  values_["PMI_process_mapping"] = fmt::format("(vector,(0,{},1))", clients_.size());  // a host for each rank
+  const std::size_t hosts = (clients_.size() + ranks_per_host - 1) / ranks_per_host;
+  values_["PMI_process_mapping"] = fmt::format("(vector,(0,{},{}))", hosts, ranks_per_host);
 }
 
 void PmiServer::serve(Rank rank) {

@@ -22,7 +22,7 @@ class PmiServer {
   enum class Phase : std::uint8_t { unused, initialized, finalized };
 
   // `sockets` is indexed by rank.
-  PmiServer(std::vector<sim::Descriptor> sockets, Hooks hooks);
+  PmiServer(std::vector<sim::Descriptor> sockets, Rank ranks_per_host, Hooks hooks);
 
   // Answers what the rank has sent. Throws sim::RunError if that is not PMI-1.
   void serve(Rank rank);

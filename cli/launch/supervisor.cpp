@@ -40,7 +40,7 @@ Supervisor::Supervisor(const Job& job, const Platform& platform, const sim::Chan
       processes_(processes),
       keeper_(keeper),
       journal_(journal),
-      pmi_(std::move(pmi_sockets),
+      pmi_(std::move(pmi_sockets), channel.header().settings.ranks_per_host,
            {.enter_barrier = [this](Rank rank) { keeper_.enter_barrier(rank); },
             .release_barrier = [this] { keeper_.release_barrier(); },
             .abort =

@@ -64,6 +64,15 @@ ssize_t uneven_allgather(Endpoint& endpoint, const void* buffer, void* result, c
   return uneven<Kind::allgather>(endpoint, buffer, result, counts, group, datatype, FI_NOOP, flags, context);
 }
 
+template <Kind Which>
+ssize_t uneven_with_root(Endpoint& endpoint, const void* buffer, void* result, const size_t* counts,
+                         fi_addr_t group, fi_addr_t root, fi_datatype datatype, uint64_t flags,
+                         void* context) {
+  require(counts != nullptr, FI_EINVAL, "the counts are null");
+  return endpoint.collectives().start(
+      {Which, group, flags, context, buffer, result, 0, datatype, FI_NOOP, root, counts});
+}
+
 }  // namespace
 
 fi_ops_collective collective_ops{
@@ -80,9 +89,10 @@ fi_ops_collective collective_ops{
     .msg = unsupported,
     .barrier2 = entry<"fi_barrier2", barrier_with_flags>};
 
-fi_weir_uneven_ops uneven_ops{
-    .size = sizeof(fi_weir_uneven_ops),
-    .allgather = entry<"uneven allgather", uneven_allgather>,
-    .reduce_scatter = entry<"uneven reduce_scatter", &uneven<Kind::reduce_scatter>>};
+fi_weir_uneven_ops uneven_ops{.size = sizeof(fi_weir_uneven_ops),
+                              .allgather = entry<"uneven allgather", uneven_allgather>,
+                              .reduce_scatter = entry<"uneven reduce_scatter", &uneven<Kind::reduce_scatter>>,
+                              .gather = entry<"uneven gather", &uneven_with_root<Kind::gather>>,
+                              .scatter = entry<"uneven scatter", &uneven_with_root<Kind::scatter>>};
 
 }  // namespace weir::provider

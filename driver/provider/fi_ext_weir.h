@@ -31,6 +31,12 @@ struct fi_weir_uneven_ops {
   ssize_t (*reduce_scatter)(struct fid_ep* ep, const void* buf, void* result, const size_t* counts,
                             fi_addr_t coll_addr, enum fi_datatype datatype, enum fi_op op, uint64_t flags,
                             void* context);
+  ssize_t (*gather)(struct fid_ep* ep, const void* buf, void* result, const size_t* counts,
+                    fi_addr_t coll_addr, fi_addr_t root_addr, enum fi_datatype datatype, uint64_t flags,
+                    void* context);
+  ssize_t (*scatter)(struct fid_ep* ep, const void* buf, void* result, const size_t* counts,
+                     fi_addr_t coll_addr, fi_addr_t root_addr, enum fi_datatype datatype, uint64_t flags,
+                     void* context);
 };
 
 #endif

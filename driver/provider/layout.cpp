@@ -142,7 +142,7 @@ Layout lay_out(const Call& call, const Element& element, const Seat& seat) {
 
   const Blocks blocks = blocks_of(call, element, seat);
   layout.signature.length = blocks.total;
-  if (call.counts != nullptr) layout.signature.root = blocks.digest;
+  if (call.counts != nullptr) layout.signature.root ^= blocks.digest;
   if (call.kind == Kind::gather || call.kind == Kind::allgather) {
     layout.gives = part(true, blocks.offset, blocks.length, call.buffer);
     layout.takes = part(call.kind == Kind::allgather || is_root, 0, blocks.total, call.result);

@@ -2,34 +2,32 @@
 
 namespace weir::netmod {
 
-std::shared_ptr<Operation> Collectives::enlist(const weir_call& arguments) {
-  const auto find_group = [this, comm = arguments.comm]() -> const Group& {
-    std::optional<Group>& group = communicators_[comm].group;
-    return group ? *group : group.emplace(network_, comm, 0);
-  };
-  forget_finished();
-  return under_way_.emplace_back(std::make_shared<Operation>(network_, mode_, arguments, find_group));
+const std::shared_ptr<Communicator>& Collectives::communicator(MPI_Comm handle) {
+  std::shared_ptr<Communicator>& known = communicators_[handle];
+  if (!known) known = std::make_shared<Communicator>(network_, policy_, handle);
+  return known;
 }
 
-void Collectives::run(const weir_call& arguments) { enlist(arguments)->run(); }
+std::shared_ptr<Operation> Collectives::make(const weir_call& arguments) {
+  forget_finished();
+  return std::make_shared<Operation>(arguments, communicator(arguments.comm), spares_);
+}
+
+void Collectives::run(const weir_call& arguments) {
+  const std::shared_ptr<Operation> operation = make(arguments);
+  under_way_.push_back(operation);
+  operation->run();
+}
 
 void Collectives::begin(const weir_call& arguments, Request* request) {
   std::shared_ptr<Operation> operation;
-  if (const int error = error_of([&] { operation = enlist(arguments); }))
+  if (const int error = error_of([&] { under_way_.push_back(operation = make(arguments)); }))
     return mpich->complete(request, error);
   operation->start(request);
 }
 
-// A group's collectives match by their order. Ranks may start persistent ones in any order, so each has a
-// group of its own, which lasts as long as the operation.
 void* Collectives::prepare(const weir_call& arguments) {
-  const auto find_group = [this, comm = arguments.comm,
-                           number = ++communicators_[arguments.comm].persistent_made,
-                           group = std::shared_ptr<Group>()]() mutable -> const Group& {
-    if (!group) group = std::make_shared<Group>(network_, comm, number);
-    return *group;
-  };
-  auto operation = std::make_shared<Operation>(network_, mode_, arguments, find_group);
+  std::shared_ptr<Operation> operation = make(arguments);
   void* const handle = operation.get();
   persistent_.emplace(handle, std::move(operation));
   return handle;
@@ -46,21 +44,25 @@ void Collectives::discard(void* persistent) {
   forget_finished();
 }
 
+// One that moves may poll for another, or end a turn in a group. One that finishes may free its communicator,
+// and so run the program's callbacks, which may change the list. So the passes go on until one finds nothing.
 bool Collectives::advance() {
   bool any = false;
-  // Finishing one may free its communicator, and so run the program's callbacks, which may change the list.
-  for (auto next = under_way_.begin(); next != under_way_.end();) {
-    const std::shared_ptr<Operation> operation = *next++;
-    if (!operation->advance()) continue;
-    any = true;
-    next = under_way_.begin();
+  for (bool moved = !under_way_.empty(); moved; any = any || moved) {
+    moved = false;
+    // NOLINTNEXTLINE(modernize-loop-convert)
+    for (std::size_t index = 0; index < under_way_.size(); ++index) {
+      const std::shared_ptr<Operation> operation = under_way_[index];
+      moved = operation->advance() || moved;
+    }
   }
-  forget_finished();
+  if (any) forget_finished();
   return any;
 }
 
 void Collectives::forget_finished() {
-  under_way_.remove_if([](const std::shared_ptr<Operation>& operation) { return !operation->running(); });
+  std::erase_if(under_way_,
+                [](const std::shared_ptr<Operation>& operation) { return !operation->running(); });
 }
 
 }  // namespace weir::netmod

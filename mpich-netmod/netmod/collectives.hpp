@@ -1,7 +1,6 @@
-// Owns the rank's groups, its persistent collectives and those under way.
+// Owns the rank's communicators, its persistent collectives and those under way.
 #pragma once
 
-#include <list>
 #include <unordered_map>
 
 #include "mpich-netmod/netmod/operation.hpp"
@@ -10,7 +9,7 @@ namespace weir::netmod {
 
 class Collectives {
  public:
-  Collectives(const Network& network, host::Mode mode) : network_(network), mode_(mode) {}
+  explicit Collectives(Network& network) : network_(network), spares_(network) {}
 
   void run(const weir_call& arguments);
   void begin(const weir_call& arguments, Request* request);
@@ -19,28 +18,25 @@ class Collectives {
   void restart(void* persistent, Request* request);
   void discard(void* persistent);
 
-  // Finishes what MPICH's algorithms have completed, and forgets all that is finished. True if any was.
+  // Moves on all that is under way, and forgets what is finished. True if any moved.
   bool advance();
 
-  void comm_freed(MPI_Comm comm) { communicators_.erase(comm); }
+  const std::shared_ptr<Communicator>& communicator(MPI_Comm handle);
+  void comm_freed(MPI_Comm handle) { communicators_.erase(handle); }
 
   // Oldest first. Some may have just finished.
-  [[nodiscard]] const std::list<std::shared_ptr<Operation>>& under_way() const { return under_way_; }
+  [[nodiscard]] const std::vector<std::shared_ptr<Operation>>& under_way() const { return under_way_; }
 
  private:
-  struct Communicator {
-    std::optional<Group> group;  // from its first offloaded collective on
-    std::uint32_t persistent_made = 0;
-  };
-
-  std::shared_ptr<Operation> enlist(const weir_call& arguments);
+  std::shared_ptr<Operation> make(const weir_call& arguments);
   void forget_finished();
 
-  const Network& network_;
-  host::Mode mode_;
-  std::unordered_map<MPI_Comm, Communicator> communicators_;
+  Network& network_;
+  Policy policy_;
+  Spares spares_;
+  std::unordered_map<MPI_Comm, std::shared_ptr<Communicator>> communicators_;
   std::unordered_map<void*, std::shared_ptr<Operation>> persistent_;
-  std::list<std::shared_ptr<Operation>> under_way_;
+  std::vector<std::shared_ptr<Operation>> under_way_;
 };
 
 }  // namespace weir::netmod

@@ -1,6 +1,5 @@
 // The table through which MPICH calls the netmod.
 #include <cstdio>
-#include <cstdlib>
 #include <utility>
 
 #include "driver/clock/rank.h"
@@ -14,16 +13,11 @@ namespace {
 // A poll stops after so many completions, so that a flood cannot keep MPI_Test from returning.
 constexpr int most_completions_a_poll = 16;
 
-host::Mode chosen_mode() {
-  const char* const text = std::getenv("WEIR_COLLECTIVES");
-  return host::parse_mode(text != nullptr ? text : "auto");
-}
-
 struct Netmod {
   int rank, ranks;
   Network network{ranks};
   Messages messages{network};
-  Collectives collectives{network, chosen_mode()};
+  Collectives collectives{network};
 };
 
 // From MPI_Init to MPI_Finalize. A program that exits in between must not run its destructor.
@@ -56,7 +50,8 @@ int progress(bool sleep, int* made_progress) {
     const int limit = sleep ? 1 : most_completions_a_poll;
     int taken = 0;
     while (taken < limit && netmod->network.complete_one(sleep)) ++taken;
-    if (netmod->messages.retry() || taken > 0) *made_progress = 1;
+    const bool sent = netmod->messages.retry(), moved = netmod->collectives.advance();
+    if (sent || moved || taken > 0) *made_progress = 1;
   });
 }
 
@@ -100,9 +95,20 @@ void comm_freed(MPI_Comm comm) {
   if (netmod != nullptr) netmod->collectives.comm_freed(comm);
 }
 
+int set_rules(MPI_Comm comm, const char* text) {
+  return error_of([&] { netmod->collectives.communicator(comm)->set_rules(text); });
+}
+
+const char* rules(MPI_Comm comm) {
+  const char* text = nullptr;
+  error_of([&] { text = netmod->collectives.communicator(comm)->rules(); });
+  return text;
+}
+
 }  // namespace
 
 extern "C" [[gnu::visibility("default")]] const weir_netmod WEIR_NETMOD{
-    open, close, progress, advance, send, fetch, run, begin, prepare, restart, discard, comm_freed};
+    open,  close,   progress, advance, send,       fetch,     run,
+    begin, prepare, restart,  discard, comm_freed, set_rules, rules};
 
 }  // namespace weir::netmod

@@ -6,19 +6,17 @@ namespace weir::netmod {
 
 // Siblings of a split share a context id, and a freed id is soon used again. The provider tells the first
 // apart by their members, and the second by counting joins.
-Group::Group(const Network& network, MPI_Comm comm, std::uint32_t number) {
-  const weir_comm described = mpich->comm(comm);
-  std::array<std::uint32_t, 2> key{described.context_id, number};
-  fi_av_set_attr attributes{.count = static_cast<std::size_t>(described.size),
+Group::Group(const Network& network, const std::vector<int>& members, std::uint32_t context_id,
+             std::uint32_t number) {
+  std::array<std::uint32_t, 2> key{context_id, number};
+  fi_av_set_attr attributes{.count = members.size(),
                             .start_addr = FI_ADDR_NOTAVAIL,
                             .end_addr = FI_ADDR_NOTAVAIL,
                             .comm_key_size = sizeof key,
                             .comm_key = reinterpret_cast<std::uint8_t*>(key.data())};
   members_ = open_object<fid_av_set>(
       "fi_av_set", [&](auto out) { return fi_av_set(network.addresses(), &attributes, out, nullptr); });
-  for (int rank = 0; rank < described.size; ++rank) {
-    check_fabric(fi_av_set_insert(members_.get(), mpich->world_rank(comm, rank)), "fi_av_set_insert");
-  }
+  for (const int member : members) check_fabric(fi_av_set_insert(members_.get(), member), "fi_av_set_insert");
 
   fi_addr_t set_address = FI_ADDR_NOTAVAIL;
   check_fabric(fi_av_set_addr(members_.get(), &set_address), "fi_av_set_addr");

@@ -1,5 +1,8 @@
-// A communicator's membership of a collective group. It leaves the group when it is destroyed.
+// A host's membership of a collective group. It leaves the group when it is destroyed.
 #pragma once
+
+#include <utility>
+#include <vector>
 
 #include "mpich-netmod/netmod/mpich.hpp"
 #include "mpich-netmod/netmod/network.hpp"
@@ -8,14 +11,23 @@ namespace weir::netmod {
 
 class Group {
  public:
-  // `number` is 0 for the communicator's own group, and n for that of its n-th persistent collective.
-  Group(const Network& network, MPI_Comm comm, std::uint32_t number);
+  // Members are ranks of the world. `number` is 0 for a communicator's own group, and n for that of its n-th
+  // persistent collective.
+  Group(const Network& network, const std::vector<int>& members, std::uint32_t context_id,
+        std::uint32_t number);
 
   [[nodiscard]] fi_addr_t address() const { return fi_mc_addr(membership_.get()); }
+
+  // A group's collectives match by their order, but those of two calls may become ready in any. So a call
+  // takes its turns when it starts. Gives the first.
+  std::uint64_t take_turns(std::size_t count) { return std::exchange(turns_taken_, turns_taken_ + count); }
+  [[nodiscard]] std::uint64_t turn() const { return turn_; }
+  void end_turn() { ++turn_; }
 
  private:
   Owned<fid_av_set> members_;
   Owned<fid_mc> membership_;
+  std::uint64_t turns_taken_ = 0, turn_ = 0;
 };
 
 }  // namespace weir::netmod

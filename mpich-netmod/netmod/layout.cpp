@@ -32,6 +32,8 @@ MPI_Aint Layout::elements() const {
 }
 
 Layout Layout::block(int index) const {
+  // With a type for each block, displacements are in bytes.
+  if (!types.empty()) return {element_at({buffer}, displacements[index]), counts[index], types[index]};
   return {element_at(*this, displacements.empty() ? index * count : displacements[index]), count_in(index),
           type};
 }

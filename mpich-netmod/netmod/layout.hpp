@@ -20,11 +20,11 @@ struct Layout {
   [[nodiscard]] MPI_Aint count_in(int block) const { return counts.empty() ? count : counts[block]; }
   [[nodiscard]] std::size_t bytes() const;
 
-  // The rest is for layouts of one type.
-  [[nodiscard]] MPI_Aint elements() const;
-
   // One block alone. Uneven blocks need displacements.
   [[nodiscard]] Layout block(int index) const;
+
+  // The rest is for layouts of one type.
+  [[nodiscard]] MPI_Aint elements() const;
 
   // The same data as one block, if the blocks lie end to end; otherwise the layout as it is.
   [[nodiscard]] Layout merged() const;

@@ -9,13 +9,7 @@
 namespace weir::netmod {
 namespace {
 
-// A refusal reaches every member, with no buffer touched.
-std::optional<host::Reason> refusal(int fabric_error) {
-  if (fabric_error == FI_WEIR_NO_ENTRY) return host::Reason::table_full;
-  if (fabric_error == FI_WEIR_NO_WINDOW) return host::Reason::no_window;
-  if (fabric_error == FI_WEIR_BROKEN) return host::Reason::earlier_mismatch;
-  return std::nullopt;
-}
+constexpr std::size_t most_spares = 8;
 
 std::string describe_mismatch(const Call& call) {
   return fmt::format(
@@ -27,31 +21,70 @@ std::string describe_mismatch(const Call& call) {
 
 }  // namespace
 
-Operation::Operation(const Network& network, host::Mode mode, const weir_call& arguments,
-                     FindGroup find_group)
-    : network_(network), call_(arguments), find_group_(std::move(find_group)) {
-  host::Facts facts{call_.collective(), call_.comm().size, call_.comm().inter, call_.empty()};
-  if (host::reduces(call_.collective())) {
-    const auto found = find_arithmetic(network, arguments.op, arguments.recvtype);
-    if (const auto* reason = std::get_if<host::Reason>(&found)) {
-      facts.arithmetic = *reason;
-    } else {
-      arithmetic_ = std::get<Arithmetic>(found);
-    }
+// Only what is predefined is kept: the handle of a user's operator or type may come to mean another.
+Arithmetic Spares::arithmetic(MPI_Op op, MPI_Datatype type) {
+  for (const Arithmetic& known : arithmetics_) {
+    if (known.mpi_op == op && known.mpi_type == type) return known;
   }
-  chosen_reason_ = host::why_host(mode, facts);
+  const Arithmetic found = find_arithmetic(network_, op, type);
+  if (arithmetics_.size() == most_spares) arithmetics_.clear();
+  if (found.kernel) arithmetics_.push_back(found);
+  return found;
+}
 
-  // Members hear of a refusal at different times, and start persistent calls in different orders. Only now
-  // are they sure to be in step.
-  if (arguments.form == WEIR_PERSISTENT || (arguments.form == WEIR_NONBLOCKING && !chosen_reason_)) {
-    reserved_tags_ = mpich->reserve_tags(arguments.comm);
+std::unique_ptr<Execution> Spares::take(const std::shared_ptr<const host::Plan>& plan) {
+  for (auto each = executions_.end(); each != executions_.begin();) {
+    if (&(*--each)->plan() != plan.get()) continue;
+    std::unique_ptr<Execution> found = std::move(*each);
+    executions_.erase(each);
+    return found;
   }
+  return std::make_unique<Execution>(network_, plan);
+}
+
+void Spares::keep(std::unique_ptr<Execution> execution) {
+  if (executions_.size() == most_spares) executions_.erase(executions_.begin());
+  executions_.push_back(std::move(execution));
+}
+
+Operation::Operation(const weir_call& arguments, std::shared_ptr<Communicator> communicator, Spares& spares)
+    : call_(arguments),
+      communicator_(std::move(communicator)),
+      spares_(spares),
+      number_(communicator_->next_number(is_persistent())) {
+  const weir_comm& comm = call_.comm();
+  if (host::reduces(call_.collective()) && !comm.inter && !call_.empty()) {
+    arithmetic_ = spares.arithmetic(arguments.op, arguments.recvtype);
+  }
+  Members& members = communicator_->members();
+  world_ranks_ = &members.world_ranks;
+  const host::Facts facts{call_.collective(),
+                          comm.size,
+                          comm.inter,
+                          call_.empty(),
+                          arithmetic_.obstacle,
+                          members.plans.placement().hosts() == 1,
+                          arguments.form == WEIR_BLOCKING};
+  host::Problem problem = shared_problem(call_, arithmetic_);
+  if (members.plans.has_schedules(facts)) staging_.emplace(call_, arithmetic_.packing, problem);
+  plan_ = members.plans.find(problem, facts);
+
+  // Ranks may start persistent calls in different orders. Only now are they sure to be in step.
+  if (is_mpichs() && is_persistent()) reserved_tags_ = mpich->reserve_tags(arguments.comm);
+}
+
+// One that is destroyed while it runs, at MPI_Finalize, has no more completions to fear.
+Operation::~Operation() {
+  if (execution_ && !running_) spares_.keep(std::move(execution_));
+}
+
+bool Operation::in_switch() const {
+  return running_ && execution_ && !plan_->reason && execution_->answer().kind == Answer::Kind::none;
 }
 
 void Operation::run() {
   begin();
-  while (in_switch()) check(mpich->wait());
-  if (running()) attempt([&] { left_host(mpich->run(host_call_.emplace(call_).arguments())); });
+  while (running_) check(mpich->wait());
   check(error_);
 }
 
@@ -62,65 +95,88 @@ void Operation::start(Request* request) {
 
 void Operation::begin() {
   began_ = weir_rank_now();
-  reason_ = chosen_reason_;
-  attempt([&] {
-    if (reason_) return go_to_host();
-    stage_ = Stage::in_switch;
-    if (const int error = offload_.emplace(call_, arithmetic_).post(network_, find_group_(), *this)) {
-      left_switch(error);
-    }
-  });
-}
-
-void Operation::completed(const Completion& completion) {
-  attempt([&] { left_switch(completion.error); });
-}
-
-void Operation::left_switch(int fabric_error) {
-  reason_ = refusal(fabric_error);
-  if (reason_) return go_to_host();
-  if (fabric_error == FI_WEIR_MISMATCH) fail(MPI_ERR_NOT_SAME, describe_mismatch(call_));
-  check_fabric(-fabric_error, host::name_of(call_.collective()));
-  if (offload_) offload_->deliver();
-  finish(MPI_SUCCESS);
-}
-
-// A blocking call goes on in run(), not here inside progress.
-void Operation::go_to_host() {
-  offload_.reset();
-  stage_ = Stage::on_host;
-  if (call_.empty()) return finish(MPI_SUCCESS);
-  if (call_.arguments().form == WEIR_BLOCKING) return;
-  check(mpich->start(host_call_.emplace(call_).arguments(), reserved_tags_ ? &*reserved_tags_ : nullptr,
-                     &host_request_));
-  if (host_request_ == nullptr) return left_host(MPI_SUCCESS);
+  running_ = true;
+  attempt([&] { is_mpichs() ? begin_mpich() : begin_schedule(); });
   advance();
 }
 
+// A group's collectives match by their order. Ranks may start persistent ones in any order, so each has a
+// group of its own, which lasts as long as the operation.
+void Operation::begin_schedule() {
+  if (!group_ && !plan_->schedule.offloads.empty())
+    group_ = communicator_->group(is_persistent() ? number_ : 0);
+  if (!execution_) execution_ = spares_.take(plan_);
+  const Staging& staging = staging_.value();
+  staging.pack();
+  execution_->start({communicator_.get(), world_ranks_, group_.get(), &arithmetic_,
+                     Execution::tags_for(call_.comm().context_id, is_persistent(), number_)},
+                    staging.input(), staging.output());
+}
+
+void Operation::begin_mpich() {
+  if (call_.empty()) return finish(MPI_SUCCESS);
+  const weir_call* const arguments = host_call_.emplace(call_).arguments();
+  if (call_.arguments().form == WEIR_BLOCKING) return left_mpich(mpich->run(arguments));
+  Request* request = nullptr;
+  check(mpich->start(arguments, reserved_tags_ ? &*reserved_tags_ : nullptr, &request));
+  host_request_ = request;
+  if (request == nullptr) left_mpich(MPI_SUCCESS);
+}
+
 bool Operation::advance() {
+  if (!running_ || advancing_) return false;
+  if (!is_mpichs()) return advance_schedule();
   int error = MPI_SUCCESS;
   if (host_request_ == nullptr || !mpich->test(host_request_, &error)) return false;
-  attempt([&] { left_host(error); });
+  attempt([&] { left_mpich(error); });
   return true;
 }
 
-void Operation::left_host(int error) {
+// A schedule polls, which may run the program's callbacks, and they may call MPI.
+bool Operation::advance_schedule() {
+  bool moved = false;
+  advancing_ = true;
+  const int error = error_of([&] { moved = execution_->advance(); });
+  advancing_ = false;
+  if (error != MPI_SUCCESS) {
+    execution_.release()->abandon();
+    finish(error);
+    return true;
+  }
+  if (!execution_->done()) return moved;
+  attempt([&] {
+    if (execution_->answer().kind == Answer::Kind::mismatch) fail(MPI_ERR_NOT_SAME, describe_mismatch(call_));
+    staging_.value().deliver();
+    finish(MPI_SUCCESS);
+  });
+  return true;
+}
+
+void Operation::left_mpich(int error) {
   check(error);
   if (host_call_) host_call_->deliver();
   finish(MPI_SUCCESS);
 }
 
 void Operation::finish(int error) {
-  stage_ = Stage::idle;
+  running_ = false;
   error_ = error;
   host_request_ = nullptr;
-  offload_.reset();
   host_call_.reset();
-  weir_rank_count_collective(call_.arguments().comm, host::name_of(call_.collective()),
-                             reason_ ? "host" : "switch", reason_ ? "mpich" : "tree",
-                             reason_ ? host::describe(*reason_) : "", call_.bytes(),
-                             weir_rank_now() - began_);
+  count(execution_ ? execution_->answer() : Answer{});
   if (request_ != nullptr) mpich->complete(std::exchange(request_, nullptr), error);
+}
+
+void Operation::count(const Answer& answer) const {
+  std::optional<host::Reason> reason = plan_->reason;
+  const char* label = plan_->label;
+  if (answer.kind == Answer::Kind::refused) {
+    reason = answer.reason;
+    label = host::lasting_label({answer.algorithm, answer.radix, plan_->method.sharing}, call_.collective());
+  }
+  weir_rank_count_collective(call_.arguments().comm, host::name_of(call_.collective()),
+                             reason ? "host" : "switch", label, reason ? host::describe(*reason) : "",
+                             call_.bytes(), weir_rank_now() - began_);
 }
 
 }  // namespace weir::netmod

@@ -1,19 +1,33 @@
-// The life of a collective, in whichever form: choose a path, try the switch, fall back, and be counted.
+// The life of a collective, in whichever form: find its plan, run that or MPICH's algorithm, and be counted.
 #pragma once
 
-#include <functional>
-
+#include "mpich-netmod/netmod/execution.hpp"
 #include "mpich-netmod/netmod/host_call.hpp"
-#include "mpich-netmod/netmod/offload.hpp"
+#include "mpich-netmod/netmod/staging.hpp"
 
 namespace weir::netmod {
 
-class Operation final : public Listener {
+// What calls leave behind for their repetitions.
+class Spares {
  public:
-  // Gives the group to run in, joining it if need be.
-  using FindGroup = std::function<const Group&()>;
+  explicit Spares(Network& network) : network_(network) {}
 
-  Operation(const Network& network, host::Mode mode, const weir_call& arguments, FindGroup find_group);
+  Arithmetic arithmetic(MPI_Op op, MPI_Datatype type);
+  std::unique_ptr<Execution> take(const std::shared_ptr<const host::Plan>& plan);
+  void keep(std::unique_ptr<Execution> execution);
+
+ private:
+  Network& network_;
+  std::vector<Arithmetic> arithmetics_;
+  std::vector<std::unique_ptr<Execution>> executions_;  // the latest last
+};
+
+class Operation {
+ public:
+  Operation(const weir_call& arguments, std::shared_ptr<Communicator> communicator, Spares& spares);
+  Operation(const Operation&) = delete;
+  Operation& operator=(const Operation&) = delete;
+  ~Operation();
 
   // Runs a blocking call to its end.
   void run();
@@ -21,23 +35,24 @@ class Operation final : public Listener {
   // Starts a non-blocking or persistent call. The request is completed, with the error if there is one.
   void start(Request* request);
 
-  // Notices the end of MPICH's algorithm. True if that has now come.
+  // True if that did anything.
   bool advance();
 
   [[nodiscard]] const Call& call() const { return call_; }
-  [[nodiscard]] bool running() const { return stage_ != Stage::idle; }
-  [[nodiscard]] bool in_switch() const { return stage_ == Stage::in_switch; }
-
-  void completed(const Completion& completion) override;
+  [[nodiscard]] bool running() const { return running_; }
+  [[nodiscard]] bool in_switch() const;
 
  private:
-  enum class Stage : std::uint8_t { idle, in_switch, on_host };
+  [[nodiscard]] bool is_mpichs() const { return plan_->method.algorithm == host::Algorithm::mpich; }
+  [[nodiscard]] bool is_persistent() const { return call_.arguments().form == WEIR_PERSISTENT; }
 
   void begin();
-  void left_switch(int fabric_error);
-  void go_to_host();
-  void left_host(int error);
+  void begin_schedule();
+  void begin_mpich();
+  bool advance_schedule();
+  void left_mpich(int error);
   void finish(int error);
+  void count(const Answer& answer) const;
 
   // Runs a step, and finishes with its error if it has one.
   template <class Step>
@@ -45,18 +60,21 @@ class Operation final : public Listener {
     if (const int error = error_of(step)) finish(error);
   }
 
-  const Network& network_;
   Call call_;
-  FindGroup find_group_;
+  std::shared_ptr<Communicator> communicator_;
+  Spares& spares_;
+  std::uint32_t number_;
   Arithmetic arithmetic_;
-  std::optional<host::Reason> chosen_reason_;
+  std::optional<Staging> staging_;
+  std::shared_ptr<const host::Plan> plan_;
+  const std::vector<int>* world_ranks_ = nullptr;
+  std::unique_ptr<Execution> execution_;
+  std::shared_ptr<Group> group_;
   std::optional<int> reserved_tags_;
 
   // Of the present run.
-  Stage stage_ = Stage::idle;
-  std::optional<host::Reason> reason_;
+  bool running_ = false, advancing_ = false;
   std::int64_t began_ = 0;
-  std::optional<Offload> offload_;
   std::optional<HostCall> host_call_;
   Request* request_ = nullptr;
   Request* host_request_ = nullptr;

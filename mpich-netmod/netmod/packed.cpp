@@ -39,8 +39,9 @@ void convert_each(void* program, std::byte* network, MPI_Aint count, bool inward
 
 Packed::Packed(const Layout& layout, Packing packing) : packing_(packing), size_(layout.bytes()) {
   if (size_ == 0) return;
-  layout_ = layout.merged();
-  const weir_type type = mpich->type(layout_.type);
+  const bool has_one_type = layout.types.empty();
+  layout_ = has_one_type ? layout.merged() : layout;
+  const weir_type type = has_one_type ? mpich->type(layout_.type) : weir_type{};
   if (packing == Packing::bytes && layout_.blocks == 1 && type.contiguous) {
     data_ = reinterpret_cast<std::byte*>(reinterpret_cast<std::intptr_t>(layout_.buffer) + type.true_lb);
     return;
@@ -59,6 +60,7 @@ void Packed::convert(bool inward) const {
 void Packed::convert_blocks(bool inward) const {
   std::byte* next = data_;
   for (int index = 0; index < layout_.blocks; ++index) {
+    if (layout_.count_in(index) == 0) continue;
     const Layout block = layout_.block(index);
     const auto bytes = static_cast<MPI_Aint>(block.bytes());
     check(inward

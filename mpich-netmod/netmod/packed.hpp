@@ -22,6 +22,7 @@ class Packed {
 
   [[nodiscard]] std::byte* data() const { return data_; }
   [[nodiscard]] std::size_t size() const { return size_; }
+  [[nodiscard]] bool is_copy() const { return copy_ != nullptr; }
 
   // From the program's memory, and back to it.
   void pack() const { convert(true); }

@@ -12,7 +12,6 @@ static int MPIDI_NM_rank_is_local(int rank, MPIR_Comm* comm) {
 /* clang-format off */
 int MPIDI_WEIR_init_world(void) { return MPI_SUCCESS; }
 int MPIDI_WEIR_post_init(void) { return MPI_SUCCESS; }
-int MPIDI_WEIR_comm_set_hints(MPIR_Comm* comm, MPIR_Info* info) { return MPI_SUCCESS; }
 int MPIDI_WEIR_mpi_comm_commit_pre_hook(MPIR_Comm* comm) { return MPI_SUCCESS; }
 int MPIDI_WEIR_mpi_comm_commit_post_hook(MPIR_Comm* comm) { return MPI_SUCCESS; }
 int MPIDI_WEIR_mpi_type_commit_hook(MPIR_Datatype* type) { return MPI_SUCCESS; }

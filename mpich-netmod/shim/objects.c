@@ -41,7 +41,7 @@ static struct weir_type describe_type(MPI_Datatype handle) {
   int contiguous;
   MPIR_Datatype_get_size_macro(handle, type.size);
   MPIR_Datatype_get_extent_macro(handle, type.extent);
-  MPIR_Datatype_get_true_lb(handle, &type.true_lb);
+  MPIR_Type_get_true_extent_impl(handle, &type.true_lb, &type.true_extent);
   MPIR_Datatype_is_contig(handle, &contiguous);
   type.contiguous = contiguous;
   return type;
@@ -66,4 +66,19 @@ static void hold_op(MPI_Op op, bool hold) {
 int MPIDI_WEIR_mpi_comm_free_hook(MPIR_Comm* comm) {
   if (netmod) netmod->comm_freed(comm->handle);
   return MPI_SUCCESS;
+}
+
+static bool commutes(MPI_Op op) { return MPIR_Op_is_commutative(op); }
+
+static const char rules_key[] = "weir_collectives";
+
+/* A split may leave a rank with no communicator. */
+int MPIDI_WEIR_comm_set_hints(MPIR_Comm* comm, MPIR_Info* info) {
+  const char* rules = comm ? MPIR_Info_lookup(info, rules_key) : NULL;
+  return rules ? netmod->set_rules(comm->handle, rules) : MPI_SUCCESS;
+}
+
+int MPIDI_WEIR_comm_get_hints(MPIR_Comm* comm, MPIR_Info* info) {
+  const char* rules = netmod->rules(comm->handle);
+  return rules ? MPIR_Info_set_impl(info, rules_key, rules) : MPI_SUCCESS;
 }

@@ -13,7 +13,7 @@ extern "C" {
 #endif
 
 /* The symbol that libweir-netmod.so exports. Its number rises with every change to this file. */
-#define WEIR_NETMOD weir_netmod_1
+#define WEIR_NETMOD weir_netmod_2
 
 struct MPIR_Request;
 
@@ -69,7 +69,7 @@ struct weir_comm {
 };
 
 struct weir_type {
-  MPI_Aint size, extent, true_lb;
+  MPI_Aint size, extent, true_lb, true_extent;
   bool contiguous;
 };
 
@@ -105,6 +105,10 @@ struct weir_mpich {
   /* Copies between two layouts of the same data, and charges for it. */
   int (*copy)(const void* from, MPI_Aint from_count, MPI_Datatype from_type, void* to, MPI_Aint to_count,
               MPI_Datatype to_type);
+
+  /* Puts `left` op `right` in `right`, and charges for it. */
+  int (*reduce)(const void* left, void* right, MPI_Aint count, MPI_Datatype type, MPI_Op op);
+  bool (*commutes)(MPI_Op op);
 
   /* Add or drop a reference. */
   void (*hold_type)(MPI_Datatype type, bool hold);
@@ -154,6 +158,10 @@ struct weir_netmod {
   void (*discard)(void* persistent);
 
   void (*comm_freed)(MPI_Comm comm);
+
+  /* The value of a communicator's info key `weir_collectives`; null if it has none. */
+  int (*set_rules)(MPI_Comm comm, const char* rules);
+  const char* (*rules)(MPI_Comm comm);
 };
 
 #ifdef __cplusplus

@@ -74,6 +74,14 @@ Field file(const Member<std::string>& member) {
           [=](const Platform& platform) { return Value(member(platform)); }};
 }
 
+Field text(const Member<std::string>& member, std::string valid, std::size_t longest) {
+  const auto read = [=](std::string_view given) {
+    if (given.size() > longest) refuse("has more than {} characters", longest);
+    return given;
+  };
+  return field(member, "text", std::move(valid), read, [](const std::string& held) { return held; });
+}
+
 Field word(const Member<std::string>& member, const Words& choices) {
   return field(
       member, "choice", listed(choices),

@@ -22,7 +22,7 @@ class Member {
  private:
   static auto sections(Platform& all) {
     return std::tie(all.topology, all.link, all.switches, all.nic, all.host, all.congestion, all.manager,
-                    all.run);
+                    all.collectives, all.run);
   }
 
   std::function<Type&(Platform&)> reach_;
@@ -36,6 +36,7 @@ Field duration(const Member<Picoseconds>& member, Picoseconds least, Picoseconds
 Field bandwidth(const Member<double>& member, double least, double most);
 Field sides(const Member<std::vector<unsigned>>& member);
 Field file(const Member<std::string>& member);
+Field text(const Member<std::string>& member, std::string valid, std::size_t longest);
 Field word(const Member<std::string>& member, const Words& choices);
 
 // `choices` are in the order of the enumeration.

@@ -194,6 +194,11 @@ std::vector<Key> make_keys() {
       {"manager.retry_calls", count(&ManagerKeys::retry_calls, "calls", 1, 1'000'000'000), design,
        "That a refused group makes on the hosts before it asks again"},
 
+      {"collectives.rules",
+       text(&CollectivesKeys::rules, "rules such as 'allreduce :4K multiplying radix=4; bcast switch'",
+            32768),
+       design, "Overrides the choice of path and algorithm, by collective and size"},
+
       {"run.engine", choice<Engine>(&RunKeys::engine, {engine_names.begin(), engine_names.end()}), design,
        "How switches are simulated: packet by packet, as Verilated RTL, or both and compared", can_simulate},
       {"run.stuck_polls", long_count(&RunKeys::stuck_polls, "polls", 1, 1'000'000'000'000), design,

@@ -66,6 +66,10 @@ struct ManagerKeys {
   unsigned retry_calls = 64;       // that a refused group makes before it asks again
 };
 
+struct CollectivesKeys {
+  std::string rules;  // the MPI library's to understand
+};
+
 enum class Engine : std::uint8_t { fast, rtl, check };
 inline constexpr std::array<std::string_view, 3> engine_names{"fast", "rtl", "check"};
 
@@ -83,6 +87,7 @@ struct Platform {
   HostKeys host;
   congestion::Keys congestion;
   ManagerKeys manager;
+  CollectivesKeys collectives;
   RunKeys run;
 
   [[nodiscard]] const hw::Configuration& configuration() const {

@@ -62,8 +62,8 @@ TEST(Choice, ModesAreParsedOrRefusedByName) {
   EXPECT_EQ(parse_mode("switch"), Mode::offload);
   EXPECT_EQ(parse_mode("mpich"), Mode::mpich);
   EXPECT_THAT([] { parse_mode("swich"); },
-              testing::ThrowsMessage<std::invalid_argument>(
-                  testing::AllOf(testing::HasSubstr("swich"), testing::HasSubstr("auto, switch and mpich"))));
+              testing::ThrowsMessage<std::invalid_argument>(testing::AllOf(
+                  testing::HasSubstr("swich"), testing::HasSubstr("auto, switch, host, mpich"))));
 }
 
 }  // namespace

@@ -9,7 +9,7 @@ using testing::HasSubstr;
 using testing::Pair;
 
 class Collectives : public InEachMode {};
-INSTANTIATE_TEST_SUITE_P(, Collectives, both_modes, name_mode);
+INSTANTIATE_TEST_SUITE_P(, Collectives, each_mode, name_mode);
 
 TEST_P(Collectives, EveryDatatypeAndOperatorOfTheSwitch) {
   const Result result = run_in_mode({.name = "switch_types", .ranks = 3, .keys = {standard_switch}});
@@ -83,9 +83,9 @@ TEST(Mismatch, EndsTheRunByDefault) {
   EXPECT_THAT(result.err, HasSubstr("called bcast with root 0"));
 }
 
-void run_random(const std::string& mode, int ranks, int seed, Arguments keys) {
-  const Result result = run_case({"random", ranks, mode, std::move(keys), seed});
-  EXPECT_EQ(paths_of(result)["switch"] > 0, mode == "switch") << result;
+void run_random(const std::string& mode, int ranks, int seed, Arguments keys, int ranks_per_host = 1) {
+  const Result result = run_case({"random", ranks, mode, std::move(keys), seed, ".", ranks_per_host});
+  EXPECT_EQ(paths_of(result)["switch"] > 0, mode == "switch" || mode == "auto") << result;
   EXPECT_EQ(result.summary["fabric"]["groups_left"], 0);
 }
 
@@ -107,12 +107,22 @@ void run_random_on_each_topology(const std::string& mode, int seed) {
 
 TEST_P(Collectives, RandomOnesMatchAPlainReference) { run_random_on_each_topology(GetParam(), 1); }
 
+TEST_P(Collectives, RandomOnesOnSharedHosts) { run_random(GetParam(), 11, 5, {"switch.groups=3"}, 4); }
+
+TEST(Auto, RandomCollectivesMatchAPlainReference) {
+  run_random("auto", 5, 6, {});
+  run_random("auto", 9, 7, {}, 2);
+}
+
 TEST(FullCollectives, RandomOnesMatchAPlainReference) {
   for (int seed = 100; seed < 200; seed += 10) {
     run_random_on_each_topology("switch", seed);
     run_random("switch", 16, seed + 4, {"switch.groups=3", "switch.windows=1"});
     run_random("switch", 24, seed + 5, {standard_switch});
     run_random("mpich", 11, seed + 6, {});
+    run_random("host", 13, seed + 7, {});
+    run_random("host", 14, seed + 8, {}, 4);
+    run_random("auto", 15, seed + 9, {"switch.groups=3", "switch.windows=1"}, 3);
   }
 }
 

@@ -6,7 +6,7 @@ namespace weir::test {
 namespace {
 
 class FieldFault : public InEachMode {};
-INSTANTIATE_TEST_SUITE_P(, FieldFault, both_modes, name_mode);
+INSTANTIATE_TEST_SUITE_P(, FieldFault, all_modes, name_mode);
 
 TEST_P(FieldFault, IgnoredArgumentsDoNotChangeThePath) {
   EXPECT_EQ(paths_of(run_in_mode({"ignored_arguments"})), in_mode({{"switch", 31}}));
@@ -14,7 +14,7 @@ TEST_P(FieldFault, IgnoredArgumentsDoNotChangeThePath) {
 
 TEST_P(FieldFault, OneSignatureInSeveralLayouts) {
   EXPECT_EQ(paths_of(run_in_mode({"several_layouts"})), in_mode({{"switch", 61}}));
-  EXPECT_EQ(paths_of(run_in_mode({"long_allgatherv", 3})), in_mode({{"switch", 6}}));
+  EXPECT_EQ(paths_of(run_in_mode({"long_allgatherv", 4})), in_mode({{"switch", 6}}));
 }
 
 TEST_P(FieldFault, InPlace) { EXPECT_EQ(paths_of(run_in_mode({"in_place"})), in_mode({{"switch", 121}})); }
@@ -56,8 +56,11 @@ TEST_P(FieldFault, WindowsAllTaken) {
   if (offloads()) expect_some_refused(result, "no stream window free");
 }
 
+// Where ranks share hosts, only the last rank is in every group.
 void expect_churn(const Result& result, const Paths& paths) {
-  EXPECT_EQ(paths_of(result), paths);
+  Paths found = paths_of(result);
+  found.erase("only one host");
+  EXPECT_EQ(found, paths);
   EXPECT_EQ(result.summary["fabric"]["groups_left"], 0);
 }
 
@@ -66,7 +69,7 @@ TEST_P(FieldFault, Churn) {
 }
 
 class FullFieldFault : public InEachMode {};
-INSTANTIATE_TEST_SUITE_P(, FullFieldFault, both_modes, name_mode);
+INSTANTIATE_TEST_SUITE_P(, FullFieldFault, all_modes, name_mode);
 
 TEST_P(FullFieldFault, Churn) {
   expect_churn(run_in_mode({.name = "churn", .number = 10000}), in_mode({{"switch", 10000}}));
@@ -74,8 +77,10 @@ TEST_P(FullFieldFault, Churn) {
 
 TEST_P(FieldFault, Teardown) {
   const Result result = run_in_mode({"teardown"});
-  EXPECT_EQ(paths_of(result), in_mode({{"switch", 4}}));
-  EXPECT_EQ(result.summary["fabric"]["groups_installed"], offloads() ? 5 : 0);
+  Paths paths = paths_of(result);
+  EXPECT_EQ(paths.erase("only one host"), offloads() && shares_hosts() ? 1 : 0);
+  EXPECT_EQ(paths, in_mode({{"switch", 4}}));
+  EXPECT_EQ(result.summary["fabric"]["groups_installed"], !offloads() ? 0 : shares_hosts() ? 4 : 5);
   EXPECT_EQ(result.summary["fabric"]["groups_left"], 0);
 }
 

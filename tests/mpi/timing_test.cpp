@@ -16,7 +16,7 @@ Times times_of(const Result& result) {
 }
 
 class Costs : public InEachMode {};
-INSTANTIATE_TEST_SUITE_P(, Costs, both_modes, name_mode);
+INSTANTIATE_TEST_SUITE_P(, Costs, each_mode, name_mode);
 
 TEST_P(Costs, LocalWorkIsChargedOnce) {
   const Times times =

@@ -57,6 +57,7 @@ TEST_F(PlatformFile, EveryKeyReachesItsOwnMemberAndSurvivesJson) {
                                              "host.compute_floor=19ns",
                                              "host.shared_latency=26ns",
                                              "host.noise=0.27",
+                                             "collectives.rules=all host",
                                              "host.noise_length=28us",
                                              "congestion.scheme=none",
                                              "congestion.headroom=0.29",
@@ -78,7 +79,8 @@ TEST_F(PlatformFile, EveryKeyReachesItsOwnMemberAndSurvivesJson) {
   const Platform all = resolve(folder.write("p.json", as_json(resolve("default", assignments)).dump()));
 
   // A structured binding names every member, so a new one without a key does not compile.
-  const auto& [topology, link, switches, nic, host, congestion, manager, run] = all;
+  const auto& [topology, link, switches, nic, host, congestion, manager, collectives, run] = all;
+  EXPECT_THAT(collectives, FieldsAre("all host"));
   using testing::FieldsAre;
   EXPECT_THAT(topology, FieldsAre(TopologyKind::dragonfly, 5, 2, 4, 3, ElementsAre(6, 7), graph));
   EXPECT_THAT(link, FieldsAre(11ns));

@@ -16,7 +16,9 @@ struct World {
 
 using Cases = std::map<std::string, void (*)(const World&)>;
 
+Cases choice_cases();
 Cases collective_cases();
+Cases exchange_cases();
 Cases field_fault_cases();
 Cases group_cases();
 Cases message_cases();

@@ -103,6 +103,15 @@ void mismatch(const World& world) {
   MPI_Comm_free(&comm);
 }
 
+// The ranks of the second host take another operator than the rest.
+void mismatch_of_hosts(const World& world) {
+  MPI_Comm_set_errhandler(MPI_COMM_WORLD, MPI_ERRORS_RETURN);
+  int in = 1, out = 0;
+  const MPI_Op op = world.rank / 2 == 1 ? MPI_MAX : MPI_SUM;
+  require(class_of(MPI_Reduce(&in, &out, 1, MPI_INT, op, 1, MPI_COMM_WORLD)) == MPI_ERR_NOT_SAME);
+  check_sum(MPI_COMM_WORLD);
+}
+
 void fatal_mismatch(const World& world) {
   std::array<int, 2> values{};
   MPI_Bcast(values.data(), world.rank == 1 ? 2 : 1, MPI_INT, 0, MPI_COMM_WORLD);
@@ -111,9 +120,14 @@ void fatal_mismatch(const World& world) {
 }  // namespace
 
 Cases group_cases() {
-  return {{"table_full", table_full},        {"churn", churn},         {"teardown", teardown},
-          {"start_order", start_order},      {"late_rank", late_rank}, {"mismatch", mismatch},
-          {"fatal_mismatch", fatal_mismatch}};
+  return {{"table_full", table_full},
+          {"churn", churn},
+          {"teardown", teardown},
+          {"start_order", start_order},
+          {"late_rank", late_rank},
+          {"mismatch", mismatch},
+          {"fatal_mismatch", fatal_mismatch},
+          {"mismatch_of_hosts", mismatch_of_hosts}};
 }
 
 }  // namespace weir::test

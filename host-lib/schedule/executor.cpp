@@ -1,0 +1,128 @@
+#include "host-lib/schedule/executor.hpp"
+
+#include <algorithm>
+
+namespace weir::host {
+namespace {
+
+using Kind = Step::Kind;
+using Posted = Transport::Posted;
+
+// More scratch than this is given back after each run.
+constexpr Size most_scratch_kept = 256 << 10;
+
+// A long message moves only once its receiver has seen it, so the network is polled before more work than
+// this.
+constexpr Size long_work = 8 << 10;
+
+void push(std::vector<StepIndex>& heap, StepIndex index) {
+  heap.push_back(index);
+  std::ranges::push_heap(heap, std::greater());
+}
+
+StepIndex pop(std::vector<StepIndex>& heap) {
+  std::ranges::pop_heap(heap, std::greater());
+  const StepIndex index = heap.back();
+  heap.pop_back();
+  return index;
+}
+
+}  // namespace
+
+void Executor::start(const std::byte* input, std::byte* output) {
+  if (!scratch_ && schedule_.scratch_bytes > 0) {
+    scratch_ = std::make_unique_for_overwrite<std::byte[]>(schedule_.scratch_bytes);
+  }
+  spaces_ = {const_cast<std::byte*>(input), output, scratch_.get()};
+  awaited_ = schedule_.awaited;
+  unfinished_ = awaited_.size();
+  for (Queue* queue : {&sends_, &receives_}) {
+    queue->steps.clear();
+    queue->next = 0;
+  }
+  for (const StepIndex index : schedule_.first_steps) make_ready(index);
+}
+
+// In integers, because a buffer may be MPI_BOTTOM.
+std::byte* Executor::at(const Region& region) const {
+  if (region.bytes == 0) return nullptr;
+  const auto base = reinterpret_cast<std::intptr_t>(spaces_[static_cast<std::size_t>(region.space)]);
+  return reinterpret_cast<std::byte*>(base + region.offset);
+}
+
+void Executor::make_ready(StepIndex index) {
+  switch (schedule_.steps[index].kind) {
+    case Kind::send:
+      return sends_.steps.push_back(index);
+    case Kind::receive:
+      return receives_.steps.push_back(index);
+    case Kind::offload:
+      return push(offloads_, index);
+    default:
+      return push(local_, index);
+  }
+}
+
+void Executor::finished(StepIndex index) {
+  if (schedule_.steps[index].kind == Kind::receive) --receiving_;
+  for (const StepIndex waiter : schedule_.waiters_of(index)) {
+    if (--awaited_[waiter] == 0) make_ready(waiter);
+  }
+  if (--unfinished_ == 0 && schedule_.scratch_bytes > most_scratch_kept) scratch_.reset();
+}
+
+bool Executor::advance() {
+  for (bool any = false;; any = true) {
+    if (offload() || communicate()) continue;
+    if (local_.empty()) return any;
+    compute();
+  }
+}
+
+// Receives come first: for a long message that is waiting, posting one starts the transfer.
+bool Executor::communicate() {
+  bool any = false;
+  for (; !receives_.empty(); any = true) {
+    const StepIndex index = receives_.steps[receives_.next++];
+    const Step& step = schedule_.steps[index];
+    ++receiving_;
+    transport_.receive(index, step, at(step.to));
+  }
+  for (; !sends_.empty(); any = true) {
+    const StepIndex index = sends_.steps[sends_.next];
+    const Step& step = schedule_.steps[index];
+    const Posted posted = transport_.send(index, step, at(step.from));
+    if (posted == Posted::not_yet) break;
+    ++sends_.next;
+    if (posted == Posted::finished) finished(index);
+  }
+  return any;
+}
+
+bool Executor::offload() {
+  if (offloads_.empty()) return false;
+  const StepIndex index = offloads_.front();
+  const Step& step = schedule_.steps[index];
+  const Posted posted = transport_.offload(index, step, at(step.from), at(step.to));
+  if (posted == Posted::not_yet) return false;
+  pop(offloads_);
+  if (posted == Posted::finished) finished(index);
+  return true;
+}
+
+void Executor::compute() {
+  const StepIndex index = pop(local_);
+  const Step& step = schedule_.steps[index];
+  if (step.kind == Kind::copy) transport_.copy(at(step.from), at(step.to), step.to.bytes);
+  if (step.kind == Kind::reduce) {
+    if (step.to.bytes > long_work && receiving_ > 0) {
+      transport_.poll();
+      while (offload() || communicate()) {
+      }
+    }
+    transport_.reduce(at(step.from), at(step.with), at(step.to), step.to.bytes);
+  }
+  finished(index);
+}
+
+}  // namespace weir::host
