@@ -12,15 +12,17 @@ enum class SchemeKind : std::uint8_t { maxmin, none, dcqcn, hpcc };
 inline constexpr std::array<std::string_view, 4> scheme_names{"maxmin", "none", "dcqcn", "hpcc"};
 
 struct Keys {
-  SchemeKind scheme = SchemeKind::none;
+  SchemeKind scheme = SchemeKind::maxmin;
   double headroom = 0.02;
 
   double dcqcn_kmin = 0.1, dcqcn_kmax = 0.4;  // of a router input's buffer
   double dcqcn_pmax = 0.2;
+  Picoseconds dcqcn_cut_interval = std::chrono::microseconds(4);
   Picoseconds dcqcn_timer = std::chrono::microseconds(300);  // between increases
   double dcqcn_increase = 0.0002;                            // of the link rate
 
   double hpcc_utilisation = 0.95;
+  double hpcc_round_trips = 1;
   unsigned hpcc_increase = 80;  // bytes
 };
 

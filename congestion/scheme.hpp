@@ -64,16 +64,19 @@ class Scheme {
   virtual void sent_unpaced(Cycle /*now*/, unsigned /*flits*/) {}
 
   // What goes back to the source of a marked packet.
-  virtual std::optional<Signal> acknowledge(const Marks& /*marks*/) { return std::nullopt; }
+  virtual std::optional<Signal> acknowledge(const Marks& /*marks*/, unsigned /*flits*/) {
+    return std::nullopt;
+  }
 };
 
 // What a NIC knows of the network.
 struct Setting {
   const Keys& keys;
   Picoseconds cycle;
-  unsigned packet_flits, flit_bytes;  // of a largest packet, with its header
-  Cycle round_trip;                   // of a bare packet on the longest route, with no load
-  std::uint16_t link;                 // the name of the NIC's own
+  unsigned flit_bytes, buffer_flits;
+  unsigned packet_flits;  // of a largest packet, with its header
+  Cycle round_trip;       // of a bare packet on the longest route, with no load
+  std::uint16_t link;     // the name of the NIC's own
   std::uint64_t seed;
 };
 

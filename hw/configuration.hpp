@@ -51,6 +51,7 @@ inline constexpr unsigned max_vcs = 4;
 // A whole link, in the unit of rates, and the cycles over which an output meters what no rate covers.
 inline constexpr std::int32_t link_rate = 1 << 16;
 inline constexpr std::int64_t rate_period = 3840;
+inline constexpr Bid no_limit{.link = 0, .rate = 0xffff};
 
 // One register write. The alternatives of `row` are in the order of Table.
 struct TableWrite {

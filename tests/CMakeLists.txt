@@ -5,7 +5,7 @@ include(GoogleTest)
 set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/tests/bin)
 set(WEIR_CHECKED_DIR ${PROJECT_BINARY_DIR}/tests/lib)
 add_custom_target(weir_tests)
-add_dependencies(weir_tests weir-kernel-bench weir-speed weir_speed_calls)  # only so that they keep compiling
+add_dependencies(weir_tests weir-kernel-bench weir-congestion-bench weir-speed weir_speed_calls)  # only so that they keep compiling
 
 # weir_test(NAME SOURCES ... [LINKS ...] [NEEDS targets...]): a GoogleTest program.
 # Each case runs in a process of its own, as SystemC requires. Suites named Full* run only under `scripts/test --full`.

@@ -119,6 +119,7 @@ void GroupManager::decide(Group& group, const Ask& ask) {
     if (footprint.holding() == Holding::nothing) {
       ++usage_.installed;
       ++usage_.live;
+      if (on_install) on_install(group);
     }
     installer_.raise(footprint, group.id, possible);
   }

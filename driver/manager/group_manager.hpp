@@ -3,6 +3,7 @@
 #pragma once
 
 #include <cstdint>
+#include <functional>
 
 #include "driver/manager/installer.hpp"
 #include "driver/manager/protocol.hpp"
@@ -34,6 +35,9 @@ class GroupManager {
   void receive(Rank from, const Request& request);
 
   [[nodiscard]] Usage usage() const { return usage_; }
+
+  // If set, it hears of each group that is given its entries.
+  std::function<void(const Group&)> on_install;
 
  private:
   void handle(Rank from, const Joined& joined) { roster_.join(from, joined); }

@@ -41,7 +41,29 @@ struct Switch {
   std::vector<Turn> turns;
 };
 
+// Bytes that go from one place to another, from some time on.
+struct Flow {
+  Rank source, destination;
+  std::uint64_t bytes;
+  Picoseconds start;
+};
+
 struct Network {
+  // Numbers each direction of each link. A host's own link has the host's number.
+  [[nodiscard]] std::size_t link_from(SwitchPort output) const {
+    return hosts.size() + output.id * switches.front().peers.size() + output.port;
+  }
+
+  // Calls `visit` with each switch output on the route.
+  template <class Visit>
+  void follow(HostId source, HostId destination, Visit visit) const {
+    for (Peer at{Peer::Kind::switch_port, hosts[source].id}; at.kind == Peer::Kind::switch_port;) {
+      const Port port = switches[at.id].routes[destination];
+      visit(SwitchPort{at.id, port});
+      at = switches[at.id].peers[port];
+    }
+  }
+
   std::string description;  // for people: "fat tree, 2 levels, 24 switches"
   std::vector<Switch> switches;
   std::vector<SwitchPort> hosts;
@@ -50,6 +72,7 @@ struct Network {
   Rank ranks_per_host = 1;        // of consecutive ranks; the last host may have fewer
   unsigned vcs = 1;               // that the routes use; hosts send on 0
   std::uint64_t seed = 1;
+  std::vector<Flow> background;  // between sites
 };
 
 }  // namespace weir::manager

@@ -55,6 +55,13 @@ TableWrites routing_writes(const Switch& target, const hw::Configuration& shape,
   return writes;
 }
 
+TableWrites capacity_writes(const hw::Configuration& shape, std::size_t first_link, std::uint16_t rate) {
+  TableWrites writes;
+  for (Port port = 0; port < static_cast<Port>(shape.ports); ++port)
+    writes.push_back({bit(port), hw::CapacityRow{name_of_link(first_link + port), rate}});
+  return writes;
+}
+
 TableWrites group_writes(const hw::Configuration& shape, std::uint16_t entry,
                          std::span<const TreeEdge> children, std::optional<TreeEdge> parent) {
   std::vector<TreeEdge> sorted(children.begin(), children.end());

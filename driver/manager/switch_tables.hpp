@@ -16,10 +16,10 @@ using TableWrites = std::vector<hw::TableWrite>;
 unsigned vc_buffer_flits(const hw::Configuration& shape, unsigned vcs);
 
 // The names of links in bids. They repeat only in a network of over 65,535.
-constexpr std::uint16_t name_of_host_link(std::size_t host) { return 1 + host % 0xffff; }
-constexpr std::uint16_t name_of_output(std::size_t hosts, std::size_t ports, SwitchPort output) {
-  return name_of_host_link(hosts + output.id * ports + output.port);
-}
+constexpr std::uint16_t name_of_link(std::size_t number) { return 1 + number % 0xffff; }
+
+// Gives each output its name, from port 0's number on, and the rate that it shares out.
+TableWrites capacity_writes(const hw::Configuration& shape, std::size_t first_link, std::uint16_t rate);
 
 // Routes, turns and credits, written once after reset.
 TableWrites routing_writes(const Switch& target, const hw::Configuration& shape, unsigned vcs);

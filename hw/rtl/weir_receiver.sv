@@ -19,7 +19,7 @@ module weir_receiver
       automatic link_header_t header = flit_i[$bits(link_header_t)-1:0];
       flit_o <= flit_i;
       if (remaining_q == '0) begin
-        kind_o <= header.kind == PacketMessage ? RxMessageHead : RxSegmentHead;
+        kind_o <= header.kind == PacketSegment ? RxSegmentHead : RxMessageHead;
         remaining_q <= header.flits;
       end else begin
         kind_o <= kind_o inside {RxMessageHead, RxMessageBody} ? RxMessageBody : RxSegmentBody;

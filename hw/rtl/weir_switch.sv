@@ -22,6 +22,10 @@ module weir_switch
     input ports_t write_ports_i,
     input logic [RowBits-1:0] write_row_i,
 
+    // High in one cycle of every 3,840. It changes nothing unless metering_o is.
+    input  logic tick_i,
+    output logic metering_o,
+
     // No state changes until an input is valid, so the clock may stop.
     output logic idle_o
 );
@@ -35,7 +39,7 @@ module weir_switch
   write_t write_q;
   port_kinds_t rx_kind;
   port_flits_t rx_flit, segment_flit;
-  port_segments_t segment;
+  port_outgoing_t segment;
   ports_t receiving_q, segment_ready, segment_grant;
   logic router_busy, collective_busy;
 
@@ -73,6 +77,8 @@ module weir_switch
       .tx_flit_o,
       .credit_valid_i,
       .credit_i,
+      .tick_i,
+      .metering_o,
       .busy_o(router_busy)
   );
 

@@ -14,6 +14,25 @@ package weir_switch_pkg;
     link_header_t link;
   } segment_head_t;
 
+  // The same of a rate packet.
+  typedef struct packed {
+    rate_header_t rate;
+    link_header_t link;
+  } rate_head_t;
+
+  typedef logic [$clog2(Windows)-1:0] window_t;
+
+  // A packet before an output's fair-rate unit: a flow's rate packet, or a segment in a tree's window.
+  typedef struct packed {
+    logic valid;
+    logic is_tree;
+    logic wants_offer;
+    window_t window;  // of a tree
+    claim_t earlier;  // of a flow
+    claim_t later;
+    bid_t offer;
+  } asking_t;
+
   typedef enum logic [2:0] {
     RxNothing,
     RxMessageHead,
@@ -36,11 +55,17 @@ package weir_switch_pkg;
     vc_t vc;
   } departure_t;
 
-  // A segment that has reached a port, or waits to leave one.
+  // A segment that has reached a port.
   typedef struct packed {
     flits_t flits;
     segment_header_t header;
   } segment_t;
+
+  // One that waits to leave a port, with the window that its group has there.
+  typedef struct packed {
+    window_t  window;
+    segment_t segment;
+  } outgoing_t;
 
   // One pass through the collective unit: contributions up to the parent, or a result down to the children.
   typedef struct packed {
@@ -66,6 +91,7 @@ package weir_switch_pkg;
   typedef credit_t port_credits_t[Ports];
   typedef departure_t port_departures_t[Ports];
   typedef segment_t port_segments_t[Ports];
+  typedef outgoing_t port_outgoing_t[Ports];
   typedef flit_t tap_flits_t[Taps];
   typedef tag_t tap_tags_t[Taps];
 

@@ -3,7 +3,7 @@ include(${PROJECT_SOURCE_DIR}/hw/rtl/sources.cmake)
 weir_library(weir_engines
   SOURCES check_engine.cpp load_switch_model.cpp
     fast/fast_engine.cpp fast/group_table.cpp fast/router.cpp fast/scheduler.cpp fast/tracker.cpp
-  LINKS weir_hw weir_kernels fmt::fmt ${CMAKE_DL_LIBS})
+  LINKS weir_congestion weir_kernels fmt::fmt ${CMAKE_DL_LIBS})
 
 # weir_switch_model(NAME CONFIGURATION name [SOURCES ...] [FLAGS ...]): target weir_rtl_NAME, a Verilated switch
 # that the simulator can load.

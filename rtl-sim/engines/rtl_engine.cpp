@@ -42,7 +42,7 @@ VerilatedContext* single_threaded_context() {
 class RtlEngine final : public SwitchEngine {
  public:
   explicit RtlEngine(Ports& outputs) : outputs_(outputs), rtl_(single_threaded_context()) {
-    rtl_.rx_valid_i = rtl_.credit_valid_i = rtl_.write_valid_i = 0;
+    rtl_.rx_valid_i = rtl_.credit_valid_i = rtl_.write_valid_i = rtl_.tick_i = 0;
     rtl_.rst_ni = 0;
     tick();
     tick();
@@ -50,6 +50,7 @@ class RtlEngine final : public SwitchEngine {
   }
 
   void configure(std::span<const hw::TableWrite> writes) override {
+    rtl_.tick_i = 0;
     for (const hw::TableWrite& write : writes) {
       drive(write);
       tick();
@@ -74,7 +75,7 @@ class RtlEngine final : public SwitchEngine {
   }
 
   void run_until(Cycle end) override {
-    for (Cycle cycle = next_work(); cycle < end; cycle = next_work()) {
+    for (Cycle cycle = next_cycle(); cycle < end; cycle = next_cycle()) {
       drive(cycle);
       tick();
       now_ = cycle + 1;
@@ -95,6 +96,12 @@ class RtlEngine final : public SwitchEngine {
     unsigned flits = 0;
   };
 
+  // The end of a period sends nothing, so it is no work of its own: it is caught up on before the next input.
+  [[nodiscard]] Cycle next_cycle() const {
+    if (rtl_.idle_o == 0 || rtl_.metering_o == 0) return next_work();
+    return std::min(next_input_, (now_ + hw::rate_period - 1) / hw::rate_period * hw::rate_period);
+  }
+
   void tick() {
     rtl_.clk_i = 0;
     rtl_.eval();
@@ -110,6 +117,7 @@ class RtlEngine final : public SwitchEngine {
   }
 
   void drive(Cycle cycle) {
+    rtl_.tick_i = cycle % hw::rate_period == 0 ? 1 : 0;
     rtl_.rx_valid_i = arriving_;
     rtl_.credit_valid_i = rtl_.write_valid_i = 0;
     for_each_pin(arriving_, [&](unsigned port) {

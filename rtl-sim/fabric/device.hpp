@@ -8,6 +8,7 @@
 
 #include "rtl-sim/engines/switch_engine.hpp"
 #include "rtl-sim/fabric/alarm.hpp"
+#include "rtl-sim/fabric/monitor.hpp"
 #include "rtl-sim/nic/nic.hpp"
 
 namespace weir::sim {
@@ -16,8 +17,8 @@ namespace weir::sim {
 struct Medium {
   Picoseconds cycle;
   Cycle latency;
-  Cycle busy_until = -1;  // the last arrival of anything that has been sent
-  std::uint64_t packets = 0;
+  Cycle busy_until = -1;  // the last arrival of anything that has been sent for a rank
+  std::uint64_t packets = 0, flits = 0, control_packets = 0;
 
   void carries_until(Cycle arrival) { busy_until = std::max(busy_until, arrival); }
 };
@@ -33,14 +34,22 @@ class Links final : public Ports {
 
   void packet(unsigned port, Cycle cycle, Packet&& packet) override {
     ++medium_.packets;
-    medium_.carries_until(cycle + medium_.latency + packet.link.flits);
+    medium_.flits += packet.link.flits + 1;
+    if (packet.link.kind == hw::PacketKind::rate) {
+      ++medium_.control_packets;
+    } else if (const auto* message = std::get_if<hw::MessageHeader>(&packet.header);
+               message == nullptr || message->opcode != hw::Opcode::background) {
+      medium_.carries_until(cycle + medium_.latency + packet.link.flits);
+    }
+    if (monitor) monitor->leave(port, cycle, packet);
     far_ends_[port].device->packet(far_ends_[port].port, cycle + medium_.latency, std::move(packet));
   }
 
   void credit(unsigned port, Cycle cycle, hw::Credit credit) override {
-    medium_.carries_until(cycle + medium_.latency);
     far_ends_[port].device->credit(far_ends_[port].port, cycle + medium_.latency, credit);
   }
+
+  std::unique_ptr<Monitor> monitor;  // if anyone is interested
 
  private:
   struct End {
@@ -63,6 +72,7 @@ class SwitchDevice final : public Ports {
         }) {}
 
   void packet(unsigned port, Cycle cycle, Packet&& packet) override {
+    if (links.monitor) links.monitor->arrive(cycle, packet);
     engine->packet(port, cycle, std::move(packet));
     alarm_.set(engine->next_work());
   }
@@ -119,6 +129,13 @@ class NicDevice final : public Ports {
     nic_.notify(rank, cycle, notice);
     alarm_.set(cycle);
   }
+
+  void send_background(std::size_t flow) {
+    nic_.send_background(flow);
+    alarm_.set(nic_.next_work());
+  }
+
+  [[nodiscard]] bool has_work_for_ranks() const { return nic_.has_work_for_ranks(); }
 
   Links links;
 

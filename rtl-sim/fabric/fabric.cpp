@@ -1,8 +1,9 @@
 #include "rtl-sim/fabric/fabric.hpp"
 
 #include <deque>
+#include <numeric>
 
-#include "driver/manager/switch_tables.hpp"
+#include "congestion/fair_share.hpp"
 #include "rtl-sim/engines/check_engine.hpp"
 #include "rtl-sim/engines/fast/fast_engine.hpp"
 #include "rtl-sim/fabric/kernel.hpp"
@@ -11,28 +12,28 @@
 namespace weir::sim {
 namespace {
 
+using manager::Network;
+using manager::Peer;
+
 // Longer than a packet that is free to move stays inside a switch.
 constexpr Cycle longest_stay = 128;
 
-constexpr Cycle router_latency = 6;
-
 // Samples a few sources: the networks that are built look alike from every host, and a graph nearly does.
-Cycle longest_round_trip(const manager::Network& network, Cycle link_latency) {
+Cycle longest_round_trip(const Network& network, Cycle link_latency) {
   constexpr std::size_t sources = 8;
   Cycle most = 1;
   for (std::size_t site = 0; site < network.sites.size(); site += network.sites.size() / sources + 1) {
     for (const manager::HostId destination : network.sites) {
       Cycle switches = 0;
-      manager::Peer at{manager::Peer::Kind::switch_port, network.hosts[network.sites[site]].id};
-      for (; at.kind == manager::Peer::Kind::switch_port; ++switches)
-        at = network.switches[at.id].peers[network.switches[at.id].routes[destination]];
+      network.follow(network.sites[site], destination, [&](manager::SwitchPort /*output*/) { ++switches; });
       most = std::max(most, switches);
     }
   }
   return 2 * (most * (link_latency + router_latency) + link_latency + 1);
 }
 
-Surroundings surroundings_of(const Platform& platform, const manager::Network& network, Cycle link_latency) {
+Surroundings surroundings_of(const Platform& platform, const Network& network, Cycle link_latency,
+                             Observer* observer) {
   std::vector<Rank> site_of_host(network.hosts.size());
   for (Rank site = 0; site < network.sites.size(); ++site) site_of_host[network.sites[site]] = site;
   return {platform,
@@ -40,68 +41,134 @@ Surroundings surroundings_of(const Platform& platform, const manager::Network& n
           platform.shape(),
           std::move(site_of_host),
           longest_round_trip(network, link_latency),
-          Fabric::lookahead(platform, network)};
+          Fabric::lookahead(platform, network),
+          observer};
 }
 
 }  // namespace
 
 struct Fabric::Parts {
-  Parts(const Platform& platform, const manager::Network& network)
-      : medium{platform.switches.cycle,
-               std::max<Cycle>(cycles_for(platform.link.latency, platform.switches.cycle), 1)},
-        longest_pause(longest_stay + cycles_for(platform.nic.gap, medium.cycle)),
-        surroundings(surroundings_of(platform, network, medium.latency)),
-        management(platform, network, medium, switches, nics) {}
+  Parts(const Platform& chosen, const Network& wired, const Observation& observation)
+      : platform(chosen),
+        network(wired),
+        keeps_links(observation.links),
+        medium{chosen.switches.cycle,
+               std::max<Cycle>(cycles_for(chosen.link.latency, chosen.switches.cycle), 1)},
+        surroundings(surroundings_of(chosen, wired, medium.latency, observation.observer)),
+        management(chosen, wired, medium, switches, nics) {}
 
-  NicDevice& nic_of(Rank rank) { return nics[rank / surroundings.network.ranks_per_host]; }
+  void add_switches();
+  void add_nics(std::span<Host* const> hosts);
+  void add_monitors();
+  void add_background();
+  [[nodiscard]] std::vector<LinkFigures> link_figures() const;
 
+  NicDevice& nic_of(Rank rank) { return nics[rank / network.ranks_per_host]; }
+
+  const Platform& platform;
+  const Network& network;
+  bool keeps_links;
   Medium medium;
-  Cycle longest_pause;  // in which no link carries anything, though a NIC or a switch is about to send
   Surroundings surroundings;
   std::deque<SwitchDevice> switches;
-  std::deque<NicDevice> nics;
+  std::deque<NicDevice> nics;  // by site
   Management management;
 };
 
-Fabric::Fabric(const Platform& platform, const manager::Network& network, std::span<Host* const> hosts)
-    : parts_(std::make_unique<Parts>(platform, network)) {
-  const hw::Configuration& shape = parts_->surroundings.shape;
+void Fabric::Parts::add_switches() {
+  const hw::Configuration& shape = surroundings.shape;
   const Engine engine = platform.run.engine;
   const SwitchModel* rtl =
       engine == Engine::fast ? nullptr : &load_switch_model(shape, platform.switches.model);
-  auto& switches = parts_->switches;
-  for (const manager::Switch& target : network.switches) {
-    switches.emplace_back(parts_->medium, shape.ports, [&](Ports& outputs) {
+  const std::uint16_t capacity = congestion::capacity_within(platform.congestion.headroom);
+  for (manager::SwitchId id = 0; id < network.switches.size(); ++id) {
+    const manager::Switch& target = network.switches[id];
+    const SwitchDevice& device = switches.emplace_back(medium, shape.ports, [&](Ports& outputs) {
       if (engine == Engine::check) return make_check_engine(*rtl, target.name, outputs);
       return engine == Engine::rtl ? rtl->make(outputs) : make_fast_engine(shape, outputs);
     });
-    switches.back().engine->configure(manager::routing_writes(target, shape, network.vcs));
+    device.engine->configure(manager::routing_writes(target, shape, network.vcs));
+    device.engine->configure(manager::capacity_writes(shape, network.link_from({id, 0}), capacity));
   }
   for (std::size_t id = 0; id < switches.size(); ++id) {
-    const std::vector<manager::Peer>& peers = network.switches[id].peers;
+    const std::vector<Peer>& peers = network.switches[id].peers;
     for (unsigned port = 0; port < peers.size(); ++port) {
-      if (peers[port].kind != manager::Peer::Kind::switch_port) continue;
-      switches[id].links.connect(port, switches[peers[port].id], peers[port].port);
+      if (peers[port].kind == Peer::Kind::switch_port)
+        switches[id].links.connect(port, switches[peers[port].id], peers[port].port);
     }
   }
+}
 
+void Fabric::Parts::add_nics(std::span<Host* const> hosts) {
   const ToManager to_manager = [this](Rank rank, manager::Request request) {
-    parts_->management.send(rank, std::move(request));
+    management.send(rank, std::move(request));
   };
   for (unsigned site = 0; site < network.sites.size(); ++site) {
     const std::span own = hosts.first(std::min<std::size_t>(hosts.size(), network.ranks_per_host));
     hosts = hosts.subspan(own.size());
-    NicDevice& nic = parts_->nics.emplace_back(parts_->medium, parts_->surroundings, site, own, to_manager,
-                                               manager::vc_buffer_flits(shape, network.vcs));
+    NicDevice& nic = nics.emplace_back(medium, surroundings, site, own, to_manager,
+                                       manager::vc_buffer_flits(surroundings.shape, network.vcs));
     const auto [id, port] = network.hosts[network.sites[site]];
     nic.links.connect(0, switches[id], port);
     switches[id].links.connect(port, nic, 0);
   }
 }
 
+void Fabric::Parts::add_monitors() {
+  for (manager::SwitchId id = 0; id < switches.size(); ++id) {
+    switches[id].links.monitor = std::make_unique<Monitor>(
+        surroundings, network.link_from({id, 0}), surroundings.shape.ports, network.switches[id].routes);
+  }
+  for (std::size_t site = 0; site < nics.size(); ++site) {
+    nics[site].links.monitor =
+        std::make_unique<Monitor>(surroundings, network.sites[site], 1, std::span<const manager::Port>());
+  }
+}
+
+void Fabric::Parts::add_background() {
+  std::vector<std::size_t> order(network.background.size());
+  std::iota(order.begin(), order.end(), 0);
+  std::ranges::stable_sort(order, {}, [&](std::size_t flow) { return network.background[flow].start; });
+  for (const std::size_t flow : order) nics[network.background[flow].source].send_background(flow);
+}
+
+std::vector<LinkFigures> Fabric::Parts::link_figures() const {
+  std::vector<LinkFigures> links;
+  const auto add = [&](const Links& outputs, const Peer& from, const Peer& to) {
+    LinkFigures& link = links.emplace_back(outputs.monitor->figures(from.port));
+    link.from = from;
+    link.to = to;
+  };
+  for (std::size_t site = 0; site < nics.size(); ++site) {
+    const auto [id, port] = network.hosts[network.sites[site]];
+    add(nics[site].links, {Peer::Kind::host, network.sites[site]}, {Peer::Kind::switch_port, id, port});
+  }
+  for (manager::SwitchId id = 0; id < switches.size(); ++id) {
+    const std::vector<Peer>& peers = network.switches[id].peers;
+    for (std::size_t port = 0; port < peers.size(); ++port) {
+      if (peers[port].kind != Peer::Kind::nothing)
+        add(switches[id].links, {Peer::Kind::switch_port, id, static_cast<manager::Port>(port)}, peers[port]);
+    }
+  }
+  return links;
+}
+
+Fabric::Fabric(const Platform& platform, const Network& network, std::span<Host* const> hosts,
+               const Observation& observation)
+    : parts_(std::make_unique<Parts>(platform, network, observation)) {
+  parts_->add_switches();
+  parts_->add_nics(hosts);
+  if (observation.links || observation.observer != nullptr ||
+      congestion::make_marker(parts_->surroundings.control_of(0))) {
+    parts_->add_monitors();
+  }
+  if (observation.links) parts_->management.keep_trees(network);
+  parts_->add_background();
+}
+
 Fabric::~Fabric() = default;
 
-Picoseconds Fabric::lookahead(const Platform& platform, const manager::Network& network) {
+Picoseconds Fabric::lookahead(const Platform& platform, const Network& network) {
   if (network.ranks_per_host == 1) return platform.nic.latency;
   return std::clamp(platform.host.shared_latency / 2, platform.switches.cycle, platform.nic.latency);
 }
@@ -116,18 +183,37 @@ void Fabric::join(Rank rank, Picoseconds posted_at, const abi::Join& join, const
 
 bool Fabric::is_moving() const {
   const Medium& medium = parts_->medium;
-  return medium.busy_until >= 0 &&
-         simulated_time() / medium.cycle <= medium.busy_until + parts_->longest_pause;
+  const Cycle longest_pause = longest_stay + cycles_for(parts_->platform.nic.gap, medium.cycle);
+  return parts_->surroundings.undelivered != 0 ||
+         (medium.busy_until >= 0 && simulated_time() / medium.cycle <= medium.busy_until + longest_pause);
+}
+
+// Messages are counted. A segment waits for nothing but its turns in a switch, so a long silence rules one
+// out.
+std::optional<Picoseconds> Fabric::only_background_from() const {
+  const Surroundings& all = parts_->surroundings;
+  if (all.background.empty() || all.undelivered != 0) return std::nullopt;
+  const Cycle longest_wait = Cycle{32} * all.shape.ports * (all.shape.packet_flits + 1);
+  const Picoseconds from = (parts_->medium.busy_until + longest_wait) * parts_->medium.cycle;
+  if (from <= simulated_time() + parts_->medium.cycle &&
+      std::ranges::any_of(parts_->nics, &NicDevice::has_work_for_ranks))
+    return std::nullopt;
+  return from;
 }
 
 FabricCounters Fabric::counters() const {
   const manager::Usage usage = parts_->management.usage();
   FabricCounters counters{.packets = parts_->medium.packets,
+                          .flits = parts_->medium.flits,
+                          .control_packets = parts_->medium.control_packets,
                           .groups_installed = usage.installed,
                           .groups_left = usage.live,
-                          .take_overs = usage.take_overs};
+                          .take_overs = usage.take_overs,
+                          .trees = parts_->management.trees(),
+                          .background = parts_->surroundings.background};
   for (const SwitchDevice& device : parts_->switches)
     counters.switch_cycles += device.engine->clocked_cycles();
+  if (parts_->keeps_links) counters.links = parts_->link_figures();
   return counters;
 }
 

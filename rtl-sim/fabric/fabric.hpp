@@ -1,31 +1,30 @@
 // The simulated network: NICs, links, switches and the fabric manager, as SystemC processes.
 #pragma once
 
-#include <cstdint>
 #include <memory>
-#include <vector>
 
 #include "driver/manager/members.hpp"
-#include "driver/manager/network.hpp"
+#include "rtl-sim/fabric/counters.hpp"
 #include "rtl-sim/nic/host.hpp"
 #include "rtl-sim/platform/platform.hpp"
 
 namespace weir::sim {
 
-struct FabricCounters {
-  std::uint64_t packets = 0;        // put on any link
-  std::uint64_t switch_cycles = 0;  // in which a switch was looked at, over all switches
-  std::uint64_t groups_installed = 0;
-  std::uint64_t groups_left = 0;  // still in the switches
-  std::uint64_t take_overs = 0;
+class Observer;
+
+// None of this changes a simulated time.
+struct Observation {
+  bool links = false;  // and trees
+  Observer* observer = nullptr;
 };
 
 // Build it before sc_start(), once a process. Its processes act only at multiples of switch.cycle, and their
 // order within one instant changes nothing. When nothing is in flight it has no pending event.
 class Fabric {
  public:
-  // `hosts` is indexed by rank. All three arguments must outlive the fabric.
-  Fabric(const Platform& platform, const manager::Network& network, std::span<Host* const> hosts);
+  // `hosts` is indexed by rank. All that the arguments refer to must outlive the fabric.
+  Fabric(const Platform& platform, const manager::Network& network, std::span<Host* const> hosts,
+         const Observation& observation = {});
   ~Fabric();
 
   // The least time from a post to its effect in the fabric, and from there to an event's stamp.
@@ -38,9 +37,13 @@ class Fabric {
   // A Join whose members need not fit inline, for hosts within the simulator. They are not checked.
   void join(Rank rank, Picoseconds posted_at, const abi::Join& join, const manager::Members& members);
 
-  // Whether packets or management messages were under way in the last moments before the present time.
-  // Between cycles the answer is the same on every run, whichever later commands have been submitted.
+  // Whether the ranks' packets or management messages were under way in the last moments before the present
+  // time. Between cycles the answer is the same on every run, whichever later commands have been submitted.
   [[nodiscard]] bool is_moving() const;
+
+  // From when only background flows will be left, unless this is asked again before then and says otherwise.
+  // Nothing, if the network has none, or if there is more to do for the ranks.
+  [[nodiscard]] std::optional<Picoseconds> only_background_from() const;
 
   [[nodiscard]] FabricCounters counters() const;
 

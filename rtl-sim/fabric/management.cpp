@@ -29,6 +29,25 @@ Management::Management(const Platform& platform, const manager::Network& network
       manager_(network, platform.shape(), limits_of(platform), *this),
       alarm_(medium.cycle, [this](Cycle now) { return deliver(now); }) {}
 
+void Management::keep_trees(const manager::Network& network) {
+  manager_.on_install = [this, &network](const manager::Group& group) {
+    TreeFigures tree;
+    for (const manager::Member& member : group.members) tree.members.push_back(member.rank);
+    std::vector<std::size_t> key(tree.members.begin(), tree.members.end());
+    for (const manager::TreeNode& node : group.footprint.tree) {
+      for (const manager::Port port : node.children) {
+        tree.edges.push_back(
+            {{manager::Peer::Kind::switch_port, node.id, port}, network.switches[node.id].peers[port]});
+        key.push_back(max_hosts + network.link_from({node.id, port}));
+      }
+    }
+    if (trees_.size() == most_kept_trees && !tree_numbers_.contains(key)) return;
+    const auto [known, is_new] = tree_numbers_.emplace(std::move(key), trees_.size());
+    if (is_new) trees_.push_back(std::move(tree));
+    ++trees_[known->second].installed;
+  };
+}
+
 void Management::send(Rank from, manager::Request request) {
   const Cycle arrival = simulated_time() / medium_.cycle + latency_;
   requests_.emplace(std::pair(arrival, from), std::move(request));

@@ -20,6 +20,10 @@ class Management final : private manager::ManagementNetwork {
 
   [[nodiscard]] manager::Usage usage() const { return manager_.usage(); }
 
+  // From now on.
+  void keep_trees(const manager::Network& network);
+  [[nodiscard]] const std::vector<TreeFigures>& trees() const { return trees_; }
+
  private:
   void write(manager::SwitchId target, const hw::TableWrite& write) override;
   void notify(Rank member, const manager::Notice& notice) override;
@@ -36,6 +40,9 @@ class Management final : private manager::ManagementNetwork {
   Cycle now_ = 0;
   std::vector<Cycle> last_write_;  // by switch
   Cycle all_written_ = 0;
+
+  std::vector<TreeFigures> trees_;
+  std::map<std::vector<std::size_t>, std::size_t> tree_numbers_;  // by members and links
 
   manager::GroupManager manager_;
   Alarm alarm_;

@@ -149,7 +149,8 @@ void Flows::receive_signal(const Packet& packet) {
 }
 
 void Flows::acknowledge(const Packet& message) {
-  if (const std::optional<congestion::Signal> signal = transmitter_.scheme().acknowledge(message.marks)) {
+  if (const std::optional<congestion::Signal> signal =
+          transmitter_.scheme().acknowledge(message.marks, message.link.flits + 1)) {
     transmitter_.answer(
         packet_of(*signal, std::get<hw::MessageHeader>(message.header).source, message.marks.flow));
   }

@@ -1,5 +1,6 @@
 #include "rtl-sim/nic/function.hpp"
 
+#include <algorithm>
 #include <stdexcept>
 
 namespace weir::sim {
@@ -50,6 +51,10 @@ void Function::receive(abi::GroupHandle handle, const hw::SegmentHeader& header,
     found->second.receive(header, payload);
     forget_if_left(handle);
   }
+}
+
+bool Function::has_segments() const {
+  return std::ranges::any_of(groups_, [](const auto& each) { return each.second.due() != never; });
 }
 
 Group& Function::group(abi::GroupHandle handle) {

@@ -46,6 +46,8 @@ class Function final : private Wiring {
   }
   void receive(abi::GroupHandle handle, const hw::SegmentHeader& header, const Payload& payload);
 
+  [[nodiscard]] bool has_segments() const;
+
   Fifo<Posted> commands;
 
  private:

@@ -79,15 +79,37 @@ void Nic::run(Cycle cycle) {
   while (packets_.next() <= cycle) receive(packets_.pop());
   while (notices_.next() <= cycle) hear(notices_.pop());
   while (next_command_ <= cycle) take_command();
-  while (background_.next() <= cycle) start(background_.pop());
+  while (background_.next() <= cycle) start_background(background_.pop());
   shared_.transmitter.end_cycle();
   if (shared_.memory) shared_.memory->run(cycle);
 }
 
-void Nic::start(const Background& flow) {
-  shared_.flows.send(
-      flow.destination,
-      {{.opcode = hw::Opcode::background, .tag = flow.lane}, flow.bytes, DmaReader::of_zeros()}, false);
+bool Nic::has_work_for_ranks() const {
+  return next_command_ != never || (shared_.memory && shared_.memory->next_work() != never) ||
+         std::ranges::any_of(functions_, &Function::has_segments);
+}
+
+void Nic::send_background(std::size_t flow) {
+  const Surroundings& all = shared_.surroundings;
+  background_.push(cycles_for(all.network.background[flow].start, all.platform.switches.cycle), flow);
+}
+
+void Nic::start_background(std::size_t flow) {
+  const manager::Network& network = shared_.surroundings.network;
+  shared_.flows.send(network.sites[network.background[flow].destination],
+                     {{.opcode = hw::Opcode::background, .tag = flow},
+                      network.background[flow].bytes,
+                      DmaReader::of_zeros()},
+                     false);
+}
+
+void Nic::receive_background(const hw::MessageHeader& header) {
+  Surroundings& all = shared_.surroundings;
+  const Transmitter& link = shared_.transmitter;
+  const std::uint64_t bytes = std::min<std::uint64_t>(header.length, all.shape.packet_bytes);
+  all.background[header.tag].delivered_bytes += bytes;
+  if (bytes == header.length) all.background[header.tag].finish = link.now() * all.platform.switches.cycle;
+  if (all.observer != nullptr) all.observer->delivered(name_of(header, link.host()), link.now(), bytes);
 }
 
 void Nic::hear(const std::pair<Rank, manager::Notice>& notice) {
@@ -102,20 +124,14 @@ void Nic::receive(const Packet& packet) {
     const auto [rank, handle] = group_of_entry_.at(segment->slot.entry);
     return function(rank).receive(handle, *segment, packet.payload);
   }
-  const Transmitter& transmitter = shared_.transmitter;
-  link_.credit(0, transmitter.now(), {packet.link.vc, packet.link.flits});
+  link_.credit(0, shared_.transmitter.now(), {packet.link.vc, packet.link.flits});
   const auto* message = std::get_if<hw::MessageHeader>(&packet.header);
   if (message == nullptr) return shared_.flows.receive_signal(packet);
 
   if (packet.marks.flow != 0) shared_.flows.acknowledge(packet);
-  if (message->opcode != hw::Opcode::background) {
-    --shared_.surroundings.undelivered;
-    functions_[message->destination_function]->receive(*message, packet.payload);
-  } else if (transmitter.observer() != nullptr) {
-    transmitter.observer()->delivered(
-        name_of(*message, transmitter.host()), transmitter.now(),
-        std::min<std::uint64_t>(message->length, shared_.surroundings.shape.packet_bytes));
-  }
+  if (message->opcode == hw::Opcode::background) return receive_background(*message);
+  --shared_.surroundings.undelivered;
+  functions_[message->destination_function]->receive(*message, packet.payload);
 }
 
 }  // namespace weir::sim

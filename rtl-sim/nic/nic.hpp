@@ -26,27 +26,24 @@ class Nic final : public Ports {
     shared_.transmitter.credit(cycle, credit);
   }
 
-  // A flow of zeros that no rank sends or takes. They must be given in the order of their cycles.
-  void send_background(Cycle cycle, manager::HostId destination, std::uint64_t bytes, std::uint64_t lane) {
-    background_.push(cycle, {destination, bytes, lane});
-  }
+  // One of the network's background flows. They must be given in the order of their starts.
+  void send_background(std::size_t flow);
+
+  // Whether it will do anything for a rank with no further input.
+  [[nodiscard]] bool has_work_for_ranks() const;
 
   [[nodiscard]] Cycle next_work() const;
   void run(Cycle cycle);
 
  private:
-  struct Background {
-    manager::HostId destination;
-    std::uint64_t bytes, lane;
-  };
-
   [[nodiscard]] Function& function(Rank rank) const { return *functions_[rank - first_rank_]; }
   void enqueue(Rank rank, Function::Posted posted);
   void plan_next_command();
   void take_command();
   void hear(const std::pair<Rank, manager::Notice>& notice);
   void receive(const Packet& packet);
-  void start(const Background& flow);
+  void start_background(std::size_t flow);
+  void receive_background(const hw::MessageHeader& header);
 
   Function::Shared shared_;
   Ports& link_;
@@ -59,7 +56,7 @@ class Nic final : public Ports {
 
   TimedQueue<std::pair<Rank, manager::Notice>> notices_;
   TimedQueue<Packet> packets_;
-  TimedQueue<Background> background_;
+  TimedQueue<std::size_t> background_;
   std::unordered_map<std::uint16_t, std::pair<Rank, abi::GroupHandle>> group_of_entry_;
 };
 

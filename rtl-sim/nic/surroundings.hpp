@@ -3,31 +3,13 @@
 
 #include <vector>
 
-#include "driver/manager/network.hpp"
-#include "rtl-sim/engines/packet.hpp"
+#include "congestion/scheme.hpp"
+#include "driver/manager/switch_tables.hpp"
+#include "rtl-sim/fabric/counters.hpp"
+#include "rtl-sim/nic/observer.hpp"
 #include "rtl-sim/platform/platform.hpp"
 
 namespace weir::sim {
-
-// A stream of long messages, or a group's stream as one member sees it.
-struct FlowName {
-  enum class Kind : std::uint8_t { messages, background, tree };
-  auto operator<=>(const FlowName&) const = default;  // NOLINT(modernize-use-nullptr): it misreads the 0
-
-  Kind kind;
-  manager::HostId source, destination;  // of a tree, both are the member's host
-  std::uint64_t lane;                   // of a tree, the member's handle for the group
-};
-
-// Within one cycle, NICs call it in no fixed order.
-class FlowObserver {
- public:
-  virtual ~FlowObserver() = default;
-
-  // As a share of the link, header flits included; 0 when the flow ends.
-  virtual void allowed(const FlowName& flow, Cycle now, double rate) = 0;
-  virtual void delivered(const FlowName& flow, Cycle now, std::uint64_t bytes) = 0;
-};
 
 struct Surroundings {
   // Packets name hosts and functions; descriptors name ranks.
@@ -36,15 +18,22 @@ struct Surroundings {
   }
   [[nodiscard]] std::uint8_t function_of(Rank rank) const { return rank % network.ranks_per_host; }
 
+  [[nodiscard]] congestion::Setting control_of(manager::HostId host) const {
+    return {platform.congestion,         platform.switches.cycle,        flit_bytes(shape),
+            shape.buffer_flits,          shape.packet_flits + 1,         round_trip,
+            manager::name_of_link(host), network.seed * max_hosts + host};
+  }
+
   const Platform& platform;
   const manager::Network& network;
   hw::Configuration shape;
   std::vector<Rank> site_of_host;
   Cycle round_trip;       // of a bare packet on the longest route, with no load
   Picoseconds lookahead;  // the least time from a post to its effect, and from a cause to its event
-  FlowObserver* observer = nullptr;
+  Observer* observer = nullptr;
 
   std::uint64_t undelivered = 0;  // packets of the ranks' messages that wait in a NIC or are on their way
+  std::vector<Progress> background{network.background.size()};
 };
 
 }  // namespace weir::sim

@@ -2,8 +2,6 @@
 
 #include <algorithm>
 
-#include "driver/manager/switch_tables.hpp"
-
 namespace weir::sim {
 
 Transmitter::Transmitter(const Surroundings& surroundings, manager::HostId host, Ports& link,
@@ -13,10 +11,7 @@ Transmitter::Transmitter(const Surroundings& surroundings, manager::HostId host,
       host_(host),
       packet_flits_(surroundings.shape.packet_flits),
       credits_(credits),
-      scheme_(congestion::make_scheme({surroundings.platform.congestion, surroundings.platform.switches.cycle,
-                                       packet_flits_ + 1, flit_bytes(surroundings.shape),
-                                       surroundings.round_trip, manager::name_of_host_link(host),
-                                       surroundings.network.seed * max_hosts + host})) {}
+      scheme_(congestion::make_scheme(surroundings.control_of(host))) {}
 
 void Transmitter::reconsider(Sender& sender) {
   if (sender.is_in_line_) return;

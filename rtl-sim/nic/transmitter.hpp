@@ -36,7 +36,7 @@ class Transmitter {
 
   [[nodiscard]] Cycle now() const { return now_; }
   [[nodiscard]] manager::HostId host() const { return host_; }
-  [[nodiscard]] FlowObserver* observer() const { return observer_; }
+  [[nodiscard]] Observer* observer() const { return observer_; }
   congestion::Scheme& scheme() { return *scheme_; }
 
   // Call it whenever the sender may have become due sooner. It must live until it is forgotten.
@@ -73,7 +73,7 @@ class Transmitter {
   std::optional<Packet> next_packet();
 
   Ports& link_;
-  FlowObserver* observer_;
+  Observer* observer_;
   manager::HostId host_;
   unsigned packet_flits_, credits_;
   Cycle now_ = 0, link_free_at_ = 0;

@@ -16,6 +16,12 @@ struct Times {
   Picoseconds median, p99, maximum;
 };
 
+// Of the flows that have at most `most_bytes`, and more than those of the class before.
+struct SizeClass {
+  std::uint64_t most_bytes;
+  Times completion;
+};
+
 struct Throughput {
   std::uint64_t count = 0;  // messages, or calls of a collective
   std::uint64_t bytes = 0;
@@ -35,6 +41,7 @@ struct Figures {
   std::string name, description;
   Throughput offered, delivered;
   std::optional<Times> latency, completion;
+  std::vector<SizeClass> by_size;          // those that have a flow
   std::uint64_t data_packets = 0;          // of messages, delivered in the whole run
   bool counts_calls = false;               // and not messages
   std::vector<Picoseconds> rank_finishes;  // of a schedule

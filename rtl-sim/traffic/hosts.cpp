@@ -16,14 +16,14 @@ constexpr sim::Cycle near_cycles = 1024;
 }  // namespace
 
 Hosts::Hosts(const Platform& chosen, const manager::Network& network, Picoseconds warm_up,
-             Picoseconds duration)
+             Picoseconds duration, const sim::Observation& observation)
     : platform(chosen),
       shape(chosen.shape()),
       ranks_per_host(network.ranks_per_host),
       lookahead_(sim::Fabric::lookahead(chosen, network)),
       hosts_(network.placement.size()),
       pointers_(plug_in()),
-      fabric_(chosen, network, pointers_),
+      fabric_(chosen, network, pointers_, observation),
       warm_up_(warm_up),
       duration_(duration) {}
 

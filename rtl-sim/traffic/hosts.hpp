@@ -13,7 +13,8 @@ namespace weir::traffic {
 
 class Hosts {
  public:
-  Hosts(const Platform& chosen, const manager::Network& network, Picoseconds warm_up, Picoseconds duration);
+  Hosts(const Platform& chosen, const manager::Network& network, Picoseconds warm_up, Picoseconds duration,
+        const sim::Observation& observation);
 
   // Returns the load's number.
   std::uint8_t add(Load& load);

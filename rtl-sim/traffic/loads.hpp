@@ -18,6 +18,7 @@ struct Setting {
 std::unique_ptr<Load> make_load(const Flows& flows, const Setting& setting);
 std::unique_ptr<Load> make_load(const Schedule& schedule, const Setting& setting);
 std::unique_ptr<Load> make_load(const MessagePattern& pattern, const Setting& setting);
+std::unique_ptr<Load> make_load(const Arrivals& arrivals, const Setting& setting);
 std::unique_ptr<Load> make_load(const CollectivePattern& pattern, const Setting& setting);
 
 }  // namespace weir::traffic

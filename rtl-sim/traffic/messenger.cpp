@@ -4,8 +4,8 @@
 
 namespace weir::traffic {
 
-Messenger::Messenger(Hosts& hosts, std::uint32_t most_offers)
-    : Load(hosts), most_offers_(most_offers), senders_(hosts.ranks()) {
+Messenger::Messenger(Hosts& hosts, std::uint32_t most_offers, bool own_lanes)
+    : Load(hosts), most_offers_(most_offers), own_lanes_(own_lanes), senders_(hosts.ranks()) {
   for (Rank rank = 0; rank < hosts.ranks(); ++rank) senders_[rank].next.source = rank;
 }
 
@@ -40,9 +40,9 @@ void Messenger::post(Sender& sender, Picoseconds now) {
     sender.awaits_offer = sender.offers == most_offers_;
     if (sender.awaits_offer) return;
     ++sender.offers;
-    hosts().post(
-        message.source, now,
-        abi::Offer{message.destination, label, noise_address(salt), message.bytes, marked(offer_has_left)});
+    hosts().post(message.source, now,
+                 abi::Offer{message.destination, label, noise_address(salt), message.bytes,
+                            marked(offer_has_left), own_lanes_ ? marked(message.number + 1) : marked(0)});
   }
   plan_next(message.source);
 }

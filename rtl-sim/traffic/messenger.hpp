@@ -20,8 +20,9 @@ class Messenger : public Load {
     Picoseconds start;
   };
 
-  // A rank has at most `most_offers` long messages that have yet to leave it.
-  Messenger(Hosts& hosts, std::uint32_t most_offers);
+  // A rank has at most `most_offers` long messages that have yet to leave it. With `own_lanes`
+  // those to one rank share the way instead of queueing.
+  Messenger(Hosts& hosts, std::uint32_t most_offers, bool own_lanes = false);
 
   // Takes the rank's next message from draw(), and plans to post it.
   void plan_next(Rank source);
@@ -53,6 +54,7 @@ class Messenger : public Load {
   void post(Sender& sender, Picoseconds now);
 
   std::uint32_t most_offers_;
+  bool own_lanes_;
   std::vector<Sender> senders_;  // by rank
   std::vector<Transfer> transfers_;
   std::vector<std::size_t> free_transfers_;

@@ -14,7 +14,7 @@ bool run_to_end(Hosts& hosts, const Observer& observer) {
   do {
     if (const auto now = std::chrono::steady_clock::now(); observer.goes_on && now >= next_look) {
       if (!observer.goes_on(sim::simulated_time())) return false;
-      next_look = now + 50ms;
+      next_look = now + observer.look_every;
     }
   } while (hosts.advance());
   return true;
@@ -24,7 +24,7 @@ bool run_to_end(Hosts& hosts, const Observer& observer) {
 
 Outcome run(const Workload& workload, const Platform& platform, const manager::Network& network,
             const Observer& observer) {
-  Hosts hosts(platform, network, workload.warm_up, workload.duration);
+  Hosts hosts(platform, network, workload.warm_up, workload.duration, observer.fabric);
   Random random(workload.seed);
   std::vector<std::unique_ptr<Load>> loads;
   hosts.hold();

@@ -8,9 +8,11 @@
 namespace weir::traffic {
 
 struct Observer {
-  // Called every few milliseconds with the simulated time reached, if set. False stops the run.
+  // Called with the simulated time reached, if set. False stops the run.
   std::function<bool(Picoseconds)> goes_on;
-  OnFlow on_flow;  // if set
+  std::chrono::milliseconds look_every{50};  // of wall-clock time
+  OnFlow on_flow;                            // if set
+  sim::Observation fabric;
 };
 
 struct Outcome {

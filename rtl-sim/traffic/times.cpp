@@ -1,5 +1,7 @@
 #include "rtl-sim/traffic/times.hpp"
 
+#include <map>
+
 namespace weir::traffic {
 namespace {
 
@@ -18,6 +20,24 @@ std::optional<Times> times_of(std::vector<Picoseconds> samples) {
   __int128_t sum = 0;
   for (const Picoseconds sample : samples) sum += sample.count();
   return describe(samples.size(), sum, [&](std::uint64_t place) { return samples[place - 1]; });
+}
+
+std::optional<Times> times_of(const std::vector<Completion>& flows) {
+  std::vector<Picoseconds> samples(flows.size());
+  std::ranges::transform(flows, samples.begin(), &Completion::time);
+  return times_of(std::move(samples));
+}
+
+std::vector<SizeClass> times_by_size(const std::vector<Completion>& flows) {
+  std::map<std::uint64_t, std::vector<Picoseconds>> samples;
+  for (const Completion& flow : flows) {
+    std::uint64_t most_bytes = 512;
+    while (most_bytes < flow.bytes) most_bytes *= 4;
+    samples[most_bytes].push_back(flow.time);
+  }
+  std::vector<SizeClass> classes;
+  for (auto& [most_bytes, times] : samples) classes.push_back({most_bytes, *times_of(std::move(times))});
+  return classes;
 }
 
 std::optional<Times> Histogram::times() const {

@@ -11,6 +11,16 @@ namespace weir::traffic {
 // Exact. Nothing if there are no samples.
 std::optional<Times> times_of(std::vector<Picoseconds> samples);
 
+struct Completion {
+  std::uint64_t bytes;
+  Picoseconds time;
+};
+
+std::optional<Times> times_of(const std::vector<Completion>& flows);
+
+// The classes end at 512 B, 2 KiB, 8 KiB and so on.
+std::vector<SizeClass> times_by_size(const std::vector<Completion>& flows);
+
 // For any number of samples. A bucket is one cycle wide below 4,096 cycles, and at most 1/2,048 of its value
 // above. A percentile is the largest sample in its bucket; the mean and the maximum are exact.
 class Histogram {

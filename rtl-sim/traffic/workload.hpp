@@ -6,8 +6,10 @@
 #include <variant>
 #include <vector>
 
+#include "driver/manager/network.hpp"
 #include "hw/configuration.hpp"
 #include "rtl-sim/traffic/schedule.hpp"
+#include "rtl-sim/traffic/sizes.hpp"
 
 namespace weir::traffic {
 
@@ -15,12 +17,7 @@ inline constexpr std::size_t max_patterns = 8;
 inline constexpr std::size_t max_seats = 1 << 20;  // members of all the groups of one pattern
 inline constexpr Picoseconds longest_time = std::chrono::hours(1);
 
-struct Flow {
-  Rank source, destination;
-  std::uint64_t bytes;
-  Picoseconds start;
-};
-
+using manager::Flow;
 using Flows = std::vector<Flow>;
 
 enum class Pairing : std::uint8_t { uniform, permutation, incast, tornado };
@@ -33,6 +30,15 @@ struct MessagePattern {
   std::uint64_t count;         // of a batch: flows from each sender
 };
 
+// At each moment of a Poisson process, `senders` ranks start a flow to one other.
+struct Arrivals {
+  Sizes sizes;
+  double load;
+  Rank senders;
+};
+
+inline constexpr std::array<std::string_view, 2> arrival_names{"poisson", "bursts"};
+
 struct CollectivePattern {
   hw::Collective kind;
   std::uint64_t bytes;
@@ -43,10 +49,10 @@ struct CollectivePattern {
   Rank members;
 };
 
-using Part = std::variant<Flows, Schedule, MessagePattern, CollectivePattern>;
+using Part = std::variant<Flows, Schedule, MessagePattern, Arrivals, CollectivePattern>;
 
-// One file's flows or schedule, or patterns that share the fabric. Open loops warm up first, and the other
-// patterns start when that is over.
+// A file's flows or schedule, and patterns, that share the fabric. Open loops and arrivals warm up first, and
+// the others start when that is over.
 struct Workload {
   Rank ranks = 0;
   std::vector<Part> parts;

@@ -16,7 +16,7 @@ module weir_collective_unit
     input port_flits_t rx_flit_i,
 
     output ports_t ready_o,
-    output port_segments_t segment_o,
+    output port_outgoing_t segment_o,
     input ports_t grant_i,
     output port_flits_t flit_o,
 
@@ -59,6 +59,7 @@ module weir_collective_unit
     segment_head_t head;
     plan_t plans[Groups];
     plan_t plan;
+    window_t window;
 
     assign write_here = write_i.valid && write_i.ports[p];
     assign head = rx_flit_i[p][$bits(segment_head_t)-1:0];
@@ -96,6 +97,7 @@ module weir_collective_unit
         .start_i(reads && job.givers[p]),
         .late_i(plan.late),
         .job_i(job),
+        .window_o(window),
         .tag_o(tap_tags[p]),
         .flit_o(tap_flits[p])
     );
@@ -127,6 +129,7 @@ module weir_collective_unit
         .start_i(started && job.targets[p]),
         .job_i(job),
         .plan_i(plan),
+        .window_i(window),
         .has_room_o(has_room[p]),
         .tap_tags_i(tap_tags),
         .tap_flits_i(tap_flits),

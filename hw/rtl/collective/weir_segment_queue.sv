@@ -12,6 +12,7 @@ module weir_segment_queue
     input logic start_i,
     input job_t job_i,
     input plan_t plan_i,
+    input window_t window_i,
     output logic has_room_o,
 
     input tap_tags_t tap_tags_i,
@@ -19,7 +20,7 @@ module weir_segment_queue
 
     // Ready from the cycle after the first flit of its payload is written: the rest keeps ahead of the link.
     output logic ready_o,
-    output segment_t segment_o,
+    output outgoing_t segment_o,
     input logic grant_i,
     output flit_t flit_o,  // the payload, from three cycles after the grant
     output logic busy_o
@@ -46,13 +47,13 @@ module weir_segment_queue
   end
 
   weir_fifo #(
-      .data_t(segment_t),
+      .data_t(outgoing_t),
       .Depth (Headers)
   ) u_headers (
       .clk_i,
       .rst_ni,
       .push_i (start_i),
-      .data_i (segment),
+      .data_i ({window_i, segment}),
       .valid_o(waiting),
       .data_o (segment_o),
       .pop_i  (grant_i)
@@ -64,7 +65,7 @@ module weir_segment_queue
     return payload <= position_t'(Depth - 3 * PacketFlits) && headers <= headers_t'(Headers - 2);
   endfunction
 
-  assign ready_o = waiting && (segment_o.flits == '0 || $signed(position_t'(written_q - granted_q)) > 0);
+  assign ready_o = waiting && (segment_o.segment.flits == '0 || $signed(position_t'(written_q - granted_q)) > 0);
   assign busy_o = waiting;
 
   always_ff @(posedge clk_i) begin
@@ -72,7 +73,7 @@ module weir_segment_queue
       automatic position_t payload = promised_q - granted_q + (start_i ? position_t'(segment.flits) : '0);
       automatic headers_t headers = headers_q + headers_t'(start_i);
       // The grant comes late in the cycle, so both outcomes are ready for it.
-      has_room_o <= grant_i ? is_roomy(payload - position_t'(segment_o.flits), headers - 1'b1) :
+      has_room_o <= grant_i ? is_roomy(payload - position_t'(segment_o.segment.flits), headers - 1'b1) :
           is_roomy(payload, headers);
       headers_q <= grant_i ? headers - 1'b1 : headers;
     end
@@ -84,7 +85,7 @@ module weir_segment_queue
       flits[written_q[$clog2(Depth)-1:0]] <= tap_flits_i[tap_q];
       written_q <= written_q + 1'b1;
     end
-    if (grant_i) granted_q <= granted_q + position_t'(segment_o.flits);
+    if (grant_i) granted_q <= granted_q + position_t'(segment_o.segment.flits);
     readable_q <= granted_q;
     if (read_q != readable_q) begin
       flit_o <= flits[read_q[$clog2(Depth)-1:0]];

@@ -16,6 +16,7 @@ module weir_slot_memory
     input logic start_i,
     input logic late_i,
     input job_t job_i,
+    output window_t window_o,  // of the job's group
 
     output tag_t tag_o,
     output flit_t flit_o
@@ -32,7 +33,9 @@ module weir_slot_memory
   } read_t;
 
   flit_t flits[Depth];
-  logic [$clog2(Windows)-1:0] windows[Groups];
+  window_t windows[Groups];
+
+  assign window_o = windows[job_i.segment.header.slot.entry];
 
   function automatic address_t address_of(slot_t slot);
     if (slot.windowed) return address_t'((windows[slot.entry] * WindowSlots + 32'(slot.position)) * PacketFlits);

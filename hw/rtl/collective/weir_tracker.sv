@@ -25,6 +25,7 @@ module weir_tracker
     flits_t flits;
     logic mismatch;
     signature_t signature;
+    bid_t offer;
   } state_t;
 
   branch_t branches[Groups];
@@ -104,6 +105,7 @@ module weir_tracker
           state_d = state_q;
           state_d.mismatch |= state_q.signature != segment_q.header.signature;
         end
+        if (state_q.arrived == '0 || segment_q.header.offer < state_q.offer) state_d.offer = segment_q.header.offer;
         state_d.signature = segment_q.header.signature;
         state_d.mismatch |= segment_q.header.mismatch;
         state_d.arrived |= ports_q;
@@ -124,6 +126,10 @@ module weir_tracker
         job_o.segment.header.down = branch_q.is_root;
         job_o.segment.header.wants_data = state_d.takers != '0;
         job_o.segment.header.mismatch = state_d.mismatch;
+
+        // The lowest offer on the way up becomes the tree's rate, and the way down starts afresh.
+        job_o.segment.header.offer = branch_q.is_root ? '{link: '0, rate: '1} : state_d.offer;
+        if (branch_q.is_root) job_o.segment.header.claim.bid = state_d.offer;
       end
     end
   end

@@ -21,12 +21,15 @@ module weir_output
     input port_flits_t flits_i,
 
     input logic segment_ready_i,
-    input segment_t segment_i,
+    input outgoing_t segment_i,
     output logic segment_grant_o,
     input flit_t segment_flit_i,  // its payload, from three cycles after the grant
 
     output logic tx_valid_o,
     output flit_t tx_flit_o,
+
+    input  logic tick_i,
+    output logic metering_o,
     output logic busy_o
 );
   typedef logic [$clog2(BufferFlits+1)-1:0] credits_t;
@@ -49,13 +52,14 @@ module weir_output
   ports_t grant_q, first_q;
   logic segment_grant_q, free_q;
   flits_t remaining_q;
-  segment_t granted_segment_q, sent_segment_q;
+  outgoing_t granted_segment_q, sent_segment_q;
   from_e from_q;
   port_t input_q;
   vc_t vc_q;
+  logic paced_q, rate_busy;
 
   assign open_o = free_q ? has_room_q : '0;
-  assign busy_o = grant_q != '0 || segment_grant_q || from_q != FromNowhere || tx_valid_o;
+  assign busy_o = grant_q != '0 || segment_grant_q || from_q != FromNowhere || tx_valid_o || rate_busy;
 
   // The segment queue has its turn after the last input and before the first.
   always_comb begin
@@ -79,8 +83,8 @@ module weir_output
     end else if (segment_grant_q) begin
       sent_segment_q <= granted_segment_q;
       from_q <= FromSegmentHead;
-      remaining_q <= granted_segment_q.flits;
-      if (granted_segment_q.flits == 1) free_q <= 1'b1;
+      remaining_q <= granted_segment_q.segment.flits;
+      if (granted_segment_q.segment.flits == 1) free_q <= 1'b1;
     end else if (remaining_q != '0) begin
       from_q <= from_q inside {FromInputHead, FromInputBody} ? FromInputBody : FromSegmentBody;
       remaining_q <= remaining_q - 1'b1;
@@ -94,7 +98,7 @@ module weir_output
       free_q  <= (grant_o & bare_i) != '0;
     end else if (segment_grant_o) begin
       first_q <= '1;
-      free_q <= segment_i.flits == '0;
+      free_q <= segment_i.segment.flits == '0;
       granted_segment_q <= segment_i;
     end
 
@@ -117,21 +121,53 @@ module weir_output
     end
   end
 
+  // A header in the crossbar, as a rate packet's. A segment has its offer and its claim in the same place.
+  rate_head_t head;
+  asking_t asking;
+  bid_t offer;
+
+  always_comb begin
+    automatic segment_t segment = sent_segment_q.segment;
+    head   = '0;
+    asking = '0;
+    if (from_q == FromInputHead) begin
+      head = flits_i[input_q][$bits(rate_head_t)-1:0];
+      head.link.vc = vc_q;
+      asking.valid = head.link.kind == PacketRate && !head.rate.is_answer;
+      asking.wants_offer = 1'b1;
+      {asking.earlier, asking.later, asking.offer} = {head.rate.earlier, head.rate.later, head.rate.offer};
+    end else if (from_q == FromSegmentHead) begin
+      head.link = '{kind: PacketSegment, flits: segment.flits, paced: segment.header.paced, default: '0};
+      asking.valid = segment.header.slot.windowed;
+      asking.is_tree = 1'b1;
+      asking.wants_offer = segment.flits != '0;
+      asking.window = sent_segment_q.window;
+      {asking.later, asking.offer} = {segment.header.claim, segment.header.offer};
+      asking.later.counted &= asking.wants_offer;
+    end
+  end
+
+  weir_fair_rate u_fair_rate (
+      .clk_i,
+      .rst_ni,
+      .write_i,
+      .write_here_i,
+      .tick_i,
+      .unpaced_i(tx_valid_o && !paced_q),
+      .metering_o,
+      .asking_i (asking),
+      .offer_o  (offer),
+      .busy_o   (rate_busy)
+  );
+
   always_ff @(posedge clk_i) begin
     tx_valid_o <= from_q != FromNowhere && rst_ni;
-    if (from_q inside {FromInputHead, FromInputBody}) begin
-      automatic link_header_t header = flits_i[input_q][$bits(link_header_t)-1:0];
-      if (from_q == FromInputHead) header.vc = vc_q;
-      tx_flit_o <= flits_i[input_q];
-      tx_flit_o[$bits(link_header_t)-1:0] <= header;
-    end else if (from_q == FromSegmentHead) begin
-      automatic segment_head_t head = '0;
-      head.link.kind = PacketSegment;
-      head.link.flits = sent_segment_q.flits;
-      head.segment = sent_segment_q.header;
-      tx_flit_o <= flit_t'(head);
-    end else if (from_q == FromSegmentBody) begin
-      tx_flit_o <= segment_flit_i;
+    if (from_q inside {FromInputHead, FromInputBody}) tx_flit_o <= flits_i[input_q];
+    else if (from_q == FromSegmentHead) tx_flit_o <= flit_t'({sent_segment_q.segment.header, head.link});
+    else if (from_q == FromSegmentBody) tx_flit_o <= segment_flit_i;
+    if (from_q inside {FromInputHead, FromSegmentHead}) begin
+      tx_flit_o[$bits(link_header_t)+$bits(bid_t)-1:0] <= {offer, head.link};
+      paced_q <= head.link.paced;
     end
   end
 

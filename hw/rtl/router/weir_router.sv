@@ -14,7 +14,7 @@ module weir_router
     output port_credits_t credit_o,
 
     input ports_t segment_ready_i,
-    input port_segments_t segment_i,
+    input port_outgoing_t segment_i,
     output ports_t segment_grant_o,
     input port_flits_t segment_flit_i,
 
@@ -23,14 +23,17 @@ module weir_router
     input ports_t credit_valid_i,
     input port_credits_t credit_i,
 
+    input  logic tick_i,
+    output logic metering_o,
     output logic busy_o
 );
   ports_t [Vcs-1:0] open;
   ports_t by_input[Ports], by_output[Ports], grants[Ports];
-  ports_t bare, winners, input_busy, output_busy;
+  ports_t bare, winners, input_busy, output_busy, metering;
   port_departures_t departures;
   port_flits_t flits;
 
+  assign metering_o = metering != '0;
   assign busy_o = (input_busy | output_busy) != '0;
 
   always_comb begin
@@ -88,6 +91,8 @@ module weir_router
         .segment_flit_i(segment_flit_i[p]),
         .tx_valid_o(tx_valid_o[p]),
         .tx_flit_o(tx_flit_o[p]),
+        .tick_i,
+        .metering_o(metering[p]),
         .busy_o(output_busy[p])
     );
   end

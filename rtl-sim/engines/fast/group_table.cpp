@@ -41,6 +41,9 @@ std::optional<Job> GroupTable::arrive(unsigned port, Packet&& segment) {
   } else {
     state.mismatch |= state.signature != header.signature;
   }
+  if (state.arrived.none() ||
+      std::pair(header.offer.rate, header.offer.link) < std::pair(state.offer.rate, state.offer.link))
+    state.offer = header.offer;
   state.signature = header.signature;
   state.mismatch |= header.mismatch;
   state.arrived.set(port);
@@ -57,6 +60,8 @@ Job GroupTable::complete(Entry& entry, Slot& state, hw::SegmentHeader header) co
   header.down = branch.is_root;
   header.wants_data = state.takers.any();
   header.mismatch = state.mismatch;
+  header.offer = branch.is_root ? hw::no_limit : state.offer;
+  if (branch.is_root) header.claim.bid = state.offer;
   Job job{branch.children,
           branch.is_root ? branch.children : parent,
           branch.is_root ? state.takers : parent,

@@ -35,6 +35,7 @@ class GroupTable {
     std::uint16_t flits = 0;
     bool mismatch = false;
     hw::Signature signature;
+    hw::Bid offer;
     std::vector<Payload> payloads;  // by port
   };
 

@@ -45,6 +45,10 @@ void Router::write(const hw::PortSet& ports, const hw::CreditsRow& row) {
                     [&](unsigned port) { outputs_[port].credits[row.vc] = static_cast<int>(row.flits); });
 }
 
+void Router::write(const hw::PortSet& ports, const hw::CapacityRow& row) {
+  hw::for_each_port(ports, [&](unsigned port) { outputs_[port].share = congestion::FairShare(row); });
+}
+
 void Router::receive(unsigned port, Cycle cycle, Packet&& packet) {
   Input& input = inputs_[port];
   const std::uint16_t output = routes_[packet.link.destination];
@@ -144,7 +148,9 @@ void Router::grant_input(unsigned output_port, Cycle now) {
     input.queues.pop_back();
   }
   links_.credit(port, now + grant_to_credit, freed);
-  links_.packet(output_port, now + grant_to_link, std::move(packet));
+  if (auto* header = std::get_if<hw::RateHeader>(&packet.header))
+    output.share.pass(now + grant_to_link, *header);
+  send(output_port, now, std::move(packet));
 }
 
 void Router::grant_segment(unsigned output_port, Cycle now) {
@@ -154,6 +160,12 @@ void Router::grant_segment(unsigned output_port, Cycle now) {
   output.free_at = now + packet.link.flits + 1;
   --output.segment_count;
   output.segment_flits -= packet.link.flits;
+  output.share.pass(now + grant_to_link, std::get<hw::SegmentHeader>(packet.header), packet.link.flits != 0);
+  send(output_port, now, std::move(packet));
+}
+
+inline void Router::send(unsigned output_port, Cycle now, Packet&& packet) {
+  if (!packet.link.paced) outputs_[output_port].share.meter(now + grant_to_link, packet.link.flits + 1);
   links_.packet(output_port, now + grant_to_link, std::move(packet));
 }
 

@@ -8,6 +8,7 @@
 #include <array>
 #include <vector>
 
+#include "congestion/fair_share.hpp"
 #include "rtl-sim/engines/fifo.hpp"
 #include "rtl-sim/engines/switch_engine.hpp"
 
@@ -20,6 +21,7 @@ class Router {
   void write(const hw::PortSet& ports, const hw::RouteRow& row);
   void write(const hw::PortSet& ports, const hw::TurnRow& row);
   void write(const hw::PortSet& ports, const hw::CreditsRow& row);
+  void write(const hw::PortSet& ports, const hw::CapacityRow& row);
 
   void receive(unsigned port, Cycle cycle, Packet&& packet);
   void credit(unsigned port, Cycle cycle, hw::Credit credit);
@@ -61,6 +63,7 @@ class Router {
     TimedQueue<hw::Credit> returning;
     TimedQueue<Packet> segments;
     unsigned segment_count = 0, segment_flits = 0;
+    congestion::FairShare share;
   };
 
   [[nodiscard]] Cycle room_at(Output& output, unsigned vc, Cycle now) const;
@@ -68,6 +71,7 @@ class Router {
   void ask(unsigned output_port, unsigned source, unsigned queue);
   void grant_input(unsigned output_port, Cycle now);
   void grant_segment(unsigned output_port, Cycle now);
+  void send(unsigned output_port, Cycle now, Packet&& packet);
   void plan_next_work();
 
   const hw::Configuration& shape_;

@@ -67,7 +67,9 @@ void Scheduler::start(unsigned index, Cycle now) {
 void Scheduler::deliver(const Job& job, Cycle started_at) {
   hw::for_each_port(job.targets, [&](unsigned port) {
     Packet packet{{.kind = hw::PacketKind::segment}, job.result.header};
-    std::get<hw::SegmentHeader>(packet.header).slot.entry = (*job.plans)[port].peer_entry;
+    auto& header = std::get<hw::SegmentHeader>(packet.header);
+    packet.link.paced = header.paced;
+    header.slot.entry = (*job.plans)[port].peer_entry;
     if (job.takers[port]) {
       packet.link.flits = job.result.link.flits;
       packet.payload = job.result.payload;

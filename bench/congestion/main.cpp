@@ -1,0 +1,160 @@
+// weir-congestion-bench: measures congestion control against its targets. All times are simulated.
+#include <fmt/format.h>
+#include <sys/mman.h>
+#include <sys/wait.h>
+#include <unistd.h>
+
+#include <cmath>
+#include <map>
+
+#include "bench/congestion/experiments.hpp"
+#include "rtl-sim/platform/quantities.hpp"
+#include "rtl-sim/platform/resolve.hpp"
+#include "rtl-sim/platform/words.hpp"
+#include "congestion/tune.hpp"
+
+namespace weir::experiments {
+namespace {
+
+using Settings = std::vector<std::string>;
+
+// In a process of its own.
+template <class Experiment, class... Arguments>
+auto apart(Experiment experiment, const Platform& platform, const Arguments&... arguments) {
+  using Result = decltype(experiment(platform, arguments...));
+  static auto* const shared = static_cast<Result*>(
+      mmap(nullptr, sizeof(Result), PROT_READ | PROT_WRITE, MAP_SHARED | MAP_ANONYMOUS, -1, 0));
+  std::fflush(stdout);
+  const pid_t child = fork();
+  if (child == 0) {
+    *shared = experiment(platform, arguments...);
+    std::_Exit(0);
+  }
+  if (int status = 0; waitpid(child, &status, 0) < 0 || status != 0) throw std::runtime_error("an experiment failed");
+  return *shared;
+}
+
+Platform with(const std::string& preset, const std::string& scheme, Settings settings) {
+  settings.push_back("congestion.scheme=" + scheme);
+  return platform::resolve(preset, settings);
+}
+
+void keep_worst(Settling& worst, const Settling& each) {
+  worst = {std::max(worst.periods, each.periods),
+           std::max(worst.allowed_error, each.allowed_error),
+           std::max(worst.delivered_error, each.delivered_error),
+           std::max(worst.control_share, each.control_share),
+           std::max(worst.bottlenecks, each.bottlenecks),
+           std::max(worst.most_on_a_link, each.most_on_a_link)};
+}
+
+void fairness(const Settings& settings) {
+  const std::uint64_t seeds = TUNE(SEEDS, 5);
+  fmt::print("\n# Random flows and 4 trees against the oracle; the worst of {} seeds. Target: 10 periods, 20 for 1,024\n"
+             "# {:14}{:>6}{:>12}{:>10}{:>9}{:>13}{:>9}{:>11}{:>9}\n",
+             seeds, "topology", "flows", "bottlenecks", "on a link", "periods", "after leaving", "allowed", "delivered", "control");
+  for (const char* preset : {"default", "oversubscribed", "torus-2d", "torus-3d", "dragonfly"}) {
+    for (const unsigned flows : {16, 128, 1024}) {
+      if (getenv("ONLY") && fmt::format("{}{}", preset, flows) != getenv("ONLY")) continue;
+      Settling first{}, later{};
+      for (std::uint64_t seed = TUNE(SEED0, 1); seed <= seeds; ++seed) {
+        const Fairness each = apart(settle, with(preset, "maxmin", settings), RandomFlows{flows > 128 ? 128U : 64U, flows, unsigned(TUNE(TREES, 4)), seed});
+        keep_worst(first, each.at_first);
+        keep_worst(later, each.after_half_have_left);
+      }
+      Settling both = first;
+      keep_worst(both, later);
+      fmt::print("{:16}{:6}{:12}{:10}{:9.1f}{:13.1f}{:8.1f}%{:10.1f}%{:8.1f}%\n", preset, flows, both.bottlenecks,
+                 both.most_on_a_link, first.periods, later.periods, 100 * both.allowed_error,
+                 100 * both.delivered_error, 100 * both.control_share);
+    }
+  }
+}
+
+void innocence(const Settings& settings) {
+  fmt::print("\n# A flow beside a 64-to-1 incast, as a share of its fair rate from the onset. Target: 90%; none under 50%\n"
+             "# {:14}{:>8}{:>11}{:>14}{:>12}{:>12}\n",
+             "topology", "scheme", "fair rate", "worst period", "10 periods", "50 periods");
+  for (const char* preset : {"default", "torus-2d", "dragonfly"}) {
+    for (const std::string_view scheme : congestion::scheme_names) {
+      const Innocence each = apart(stand_by_incast, with(preset, std::string(scheme), settings));
+      fmt::print("{:16}{:>8}{:11.3f}{:13.1f}%{:11.1f}%{:11.1f}%\n", preset, scheme, each.fair_rate,
+                 100 * each.worst_period, 100 * each.first_ten_periods, 100 * each.whole);
+    }
+  }
+}
+
+void queues(const Settings& settings) {
+  constexpr std::uint64_t seeds = 5;
+  fmt::print("\n# The queue of N flows to one host in periods 10 to 110, in packets; the worst of {} seeds\n"
+             "# {:>4}{:>10}{:>8}{:>8}{:>10}\n",
+             seeds, "N", "99th pct", "target", "peak", "link use");
+  for (const unsigned flows : {2, 4, 8, 16, 32, 64, 128, 512}) {
+    Queue worst{.utilisation = 1};
+    for (std::uint64_t seed = 1; seed <= seeds; ++seed) {
+      const Queue each = apart(queue_up, with("default", "maxmin", settings), flows, seed);
+      worst = {std::max(worst.p99_packets, each.p99_packets), std::max(worst.peak_packets, each.peak_packets),
+               std::min(worst.utilisation, each.utilisation)};
+    }
+    fmt::print("{:6}{:10.1f}{:8.1f}{:8.1f}{:9.1f}%\n", flows, worst.p99_packets, 2 + 2 * std::sqrt(flows),
+               worst.peak_packets, 100 * worst.utilisation);
+  }
+}
+
+void streaming(const Settings& settings) {
+  fmt::print("\n# Allreduces of 64 hosts, one after another, against flows; shares of the fair rate. Target: 90%\n"
+             "# {:>8}{:>7}{:>8}{:>18}{:>11}{:>12}\n",
+             "vector", "flows", "scheme", "tree's fair rate", "the tree", "worst flow");
+  for (const std::uint64_t bytes : {1 << 20, 4 << 20}) {
+    for (const unsigned flows : {8, 64}) {
+      for (const char* scheme : {"maxmin", "none"}) {
+        const Streaming each = apart(stream_against_flows, with("default", scheme, settings), bytes, flows);
+        fmt::print("{:>10}{:7}{:>8}{:18.3f}{:10.1f}%{:11.1f}%\n", readable_size(bytes), flows, scheme,
+                   each.fair_rate, 100 * each.tree, 100 * each.worst_flow);
+      }
+    }
+  }
+}
+
+void print_completion(const std::string& title, const Completion& each) {
+  fmt::print("{:16}{:13.1f}{:11.1f}{:11.0f}{:10.0f}{:11.0f}\n", title, 1e6 * each.short_median, 1e6 * each.short_p99,
+             1e6 * each.long_mean, 1e6 * each.long_p99, 1e6 * each.burst_p99);
+}
+
+void completion(const Settings& settings) {
+  fmt::print("\n# Completion times in us at 60% load with incasts\n# {:14}{:>13}{:>11}{:>11}{:>10}{:>11}\n",
+             "seed, scheme", "short median", "short p99", "long mean", "long p99", "burst p99");
+  for (const std::uint64_t seed : {std::uint64_t(TUNE(SEED0, 1))}) {
+    for (const std::string_view scheme : congestion::scheme_names) {
+      if (getenv("ONLY") && scheme != getenv("ONLY")) continue;
+      print_completion(fmt::format("{}, {}", seed, scheme),
+                       apart(complete_flows, with("default", std::string(scheme), settings), Picoseconds(1ms * int(TUNE(MS, 4))), seed));
+    }
+  }
+}
+
+int run(const Settings& arguments) {
+  const std::vector<void (*)(const Settings&)> parts{fairness, innocence, queues, streaming, completion};
+  const Words names{"fairness", "innocence", "queues", "streaming", "completion"};
+  if (arguments.empty() || arguments[0].starts_with('-')) {
+    fmt::print(stderr, "usage: weir-congestion-bench all|{} [KEY=VALUE ...]\n", fmt::join(names, "|"));
+    return 2;
+  }
+  const Settings settings(arguments.begin() + 1, arguments.end());
+  for (std::size_t part = 0; part < parts.size(); ++part) {
+    if (arguments[0] == "all" || choose(arguments[0], names) == part) parts[part](settings);
+  }
+  return 0;
+}
+
+}  // namespace
+}  // namespace weir::experiments
+
+int main(int argc, char** argv) {
+  try {
+    return weir::experiments::run({argv + 1, argv + argc});
+  } catch (const std::exception& error) {
+    fmt::print(stderr, "weir-congestion-bench: {}\n", error.what());
+    return 1;
+  }
+}

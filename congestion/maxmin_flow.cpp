@@ -1,0 +1,137 @@
+// A flow asks its path for a rate with one rate packet at a time, which also tells the links what it now claims.
+// The packets travel with the data, so none is lost or overtaken, and a late answer means a queue.
+#include <cmath>
+
+#include "congestion/maxmin.hpp"
+#include "congestion/pacer.hpp"
+#include "congestion/tune.hpp"
+
+namespace weir::congestion {
+namespace {
+
+// The time that a flow may make up for, after it waited for its turn on the link.
+constexpr Cycle catch_up = 1024;
+
+class MaxMinFlow final : public Pace {
+ public:
+  MaxMinFlow(const Setting& setting, FairShare& link, Cycle now, bool head_start, double phase)
+      : setting_(setting),
+        link_(link),
+        pacer_(now, head_start ? link.least(now) : 0),
+        phase_(static_cast<std::int64_t>(phase * 256)),
+        ask_at_(now),
+        heard_at_(now) {}
+
+  [[nodiscard]] Cycle due(unsigned flits) const override { return std::min(ask_at_, next_at(flits)); }
+
+  Turn take_turn(Cycle now, unsigned flits) override {
+    const bool goes_on = next_at(flits) <= now;
+    pacer_.advance(now, most_credit(flits));
+    if (goes_on && flits == 0) return {Turn::Kind::signal, announce(now, {}, true), true};
+    if (ask_at_ <= now) return {Turn::Kind::signal, ask(now)};
+    if (!goes_on) return {};
+    pacer_.charge(debt_of(flits));
+    sent_since_answer_ += flits;
+    return {Turn::Kind::data};
+  }
+
+  void hear(Cycle now, const Signal& answer) override {
+    const hw::Bid offer = answer.header.offer;
+    const std::int64_t before = pacer_.rate(), after = std::max<std::int64_t>(offer.rate, least_rate);
+    pacer_.advance(now, now > late_from_ ? deposit(setting_.packet_flits) : most_credit(setting_.packet_flits));
+    pacer_.set_rate(after);
+    // The cut came at some time since the last answer. What the flow sent too much since then waits in a queue,
+    // so it now leaves that much room.
+    if (after < before) {
+      const double excess = static_cast<double>(std::min(debt_of(sent_since_answer_), before * (now - heard_at_))) * (before - after) / before;
+      pacer_.charge(excess * (answers_ == 0 ? TUNE(R0, 1) : TUNE(R1, 0.5)));
+    }
+    sent_since_answer_ = 0;
+    heard_at_ = now;
+    late_from_ = never;
+    plan_question(now, std::abs(after - before), std::max(after, before), offer.link != bid_.link);
+    bid_ = offer;
+  }
+
+  [[nodiscard]] double rate() const override { return pacer_.share(); }
+
+ private:
+  // Flows that start together must not send together, so each pays a random part of a packet in advance.
+  [[nodiscard]] std::int64_t deposit(unsigned flits) const {
+    return flits * phase_ * (hw::link_rate - pacer_.rate()) / 256;
+  }
+
+  [[nodiscard]] std::int64_t most_credit(unsigned flits) const {
+    return deposit(flits) + pacer_.rate() * catch_up;
+  }
+
+  // Of its next packet. With none, of its end: it holds its share until all that it sent is paid for.
+  [[nodiscard]] Cycle next_at(unsigned flits) const {
+    if (!claim_.counted || (answers_ == 0 && (flits == 0 || pacer_.rate() == 0))) return never;
+    const Cycle paid_at = pacer_.paid_at(deposit(flits));
+    return flits != 0 && paid_at > late_from_ ? never : paid_at;
+  }
+
+  Signal announce(Cycle now, const hw::Claim& claim, bool paced) {
+    Signal signal{{.offer = hw::no_limit, .later = claim, .earlier = std::exchange(claim_, claim)}, paced};
+    link_.pass(now, signal.header);
+    return signal;
+  }
+
+  // Hurried questions are the flow's own cost. If the links metered them too, each change would cause another.
+  Signal ask(Cycle now) {
+    const bool is_hurried = gap_ < steady_gap();
+    if (is_hurried) pacer_.charge(debt_of(1));
+    ask_at_ = never;
+    // As many flows as this one's rate suggests queue up this far by chance.
+    const double packets = answers_ == 0 ? 1 : TUNE(P0, 8) + TUNE(P1, 2) * std::sqrt(1 / pacer_.share());
+    late_from_ = now + setting_.round_trip + static_cast<Cycle>(packets * setting_.packet_flits);
+    asked_at_ = now;
+    return announce(now, {bid_, true}, is_hurried);
+  }
+
+  [[nodiscard]] Cycle time_for(unsigned flits) const {
+    return debt_of(flits) / std::max(pacer_.rate(), least_rate);
+  }
+
+  // Once a period, but at least once in 512 flits, so that a fast flow soon makes room, and at most once in
+  // 128, so that control takes a bounded share of any link.
+  [[nodiscard]] Cycle steady_gap() const {
+    return std::min(std::clamp(hw::rate_period, time_for(128), time_for(TUNE(G, 512))), 16 * hw::rate_period);
+  }
+
+  // Other flows learn of a change only when this one has claimed it, and then they change too.
+  void plan_question(Cycle now, std::int64_t change, std::int64_t rate, bool has_moved) {
+    if (++answers_ == 1) {
+      gap_ = 0;
+    } else if (change * 8 > rate) {
+      gap_ = time_for(TUNE(Q0, 8));
+    } else if (change * TUNE(QT, 128) > rate || has_moved) {
+      gap_ = std::min(std::max(2 * gap_, time_for(TUNE(Q0, 8))), time_for(TUNE(Q1, 32)));
+    } else {
+      gap_ = TUNE(QG, 4) * std::max({gap_, now - asked_at_, time_for(TUNE(Q0, 8))});
+    }
+    gap_ = std::min(gap_, steady_gap());
+    ask_at_ = std::max(now, asked_at_ + gap_);
+  }
+
+  const Setting& setting_;
+  FairShare& link_;
+  Pacer pacer_;
+  std::int64_t phase_;  // in 256ths
+
+  hw::Bid bid_{};      // the last answer
+  hw::Claim claim_{};  // what the links know
+  std::uint64_t answers_ = 0;
+  unsigned sent_since_answer_ = 0;
+  Cycle ask_at_, asked_at_ = 0, heard_at_, late_from_ = never, gap_ = 0;
+};
+
+}  // namespace
+
+std::unique_ptr<Pace> make_maxmin_flow(const Setting& setting, FairShare& link, Cycle now, bool head_start,
+                                       double phase) {
+  return std::make_unique<MaxMinFlow>(setting, link, now, head_start, phase);
+}
+
+}  // namespace weir::congestion

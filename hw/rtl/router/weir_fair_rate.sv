@@ -1,0 +1,153 @@
+// One output's max-min fair share, with no state for a flow. Each flow claims a share of the one link that limits
+// it and its rate on all others, and says so whenever that changes. So three sums describe the link:
+//
+//   level = (capacity - what no rate covers - the rates of flows limited elsewhere) / the flows limited here
+//
+// An offer follows in the same cycle from the sums as they were four cycles before. The sums wrap, so they are
+// right again as soon as the flows fit.
+module weir_fair_rate
+  import weir_pkg::*;
+  import weir_switch_pkg::*;
+(
+    input logic clk_i,
+    input logic rst_ni,
+
+    input write_t write_i,
+    input logic write_here_i,
+
+    input logic tick_i,  // a period ends; the flit of this cycle is not metered
+    input logic unpaced_i,  // the link carries a flit that no rate covers
+    output logic metering_o,  // a tick would change something
+
+    input  asking_t asking_i,
+    output bid_t    offer_o,
+    output logic    busy_o
+);
+  typedef logic [15:0] rate_t;
+  typedef logic [15:0] count_t;
+  typedef logic signed [17:0] level_t;
+
+  // A claim as this link sees it.
+  typedef struct packed {
+    logic  shares;
+    rate_t rate;  // 0 if it shares
+  } use_t;
+
+  localparam rate_t FlitRate = 17;  // one flit in a period of 3,840 cycles
+  localparam int unsigned MostCounted = 4095;  // more flows get the share of this many
+
+  // Lets an exactly full link that limits no flow stay so: else flows would trade it and their bottlenecks for ever.
+  localparam level_t Tolerance = 256;
+
+  rate_t reciprocals[MostCounted+1];
+  initial for (int n = 0; n <= MostCounted; n++) reciprocals[n] = n < 2 ? '1 : rate_t'(65536 / n);
+
+  function automatic logic [11:0] bounded(count_t count);
+    return count > count_t'(MostCounted) ? '1 : count[11:0];
+  endfunction
+
+  logic [15:0] name_q;
+  rate_t capacity_q, meter_q, available_q;
+  logic [1:0] metered_q;  // in the last period, and in this one
+
+  count_t sharers_q, crowd_q;  // the crowd is all flows and a newcomer
+  logic [23:0] elsewhere_q;
+
+  level_t level_q;
+  rate_t  least_q;
+  logic   unshared_q;
+
+  // A tree cannot carry its earlier claim, for that differs from link to link. It is kept with its window.
+  use_t trees[Windows];
+  logic [Windows-1:0] tree_counted_q;
+
+  function automatic use_t use_of(claim_t claim);
+    if (!claim.counted) return '0;
+    return claim.bid.link == name_q ? {1'b1, rate_t'(0)} : {1'b0, claim.bid.rate};
+  endfunction
+
+  logic was_counted;
+  use_t earlier;
+
+  // A flow that is limited elsewhere would get (level * sharers + its rate) / (sharers + 1). That lies between its
+  // rate and the level, and so does the mean of the two, which needs no divider.
+  always_comb begin
+    automatic logic signed [18:0] offer = '0;
+    {was_counted, earlier} = '0;
+    offer_o = asking_i.offer;
+    if (asking_i.valid) begin
+      was_counted = asking_i.is_tree ? tree_counted_q[asking_i.window] : asking_i.earlier.counted;
+      earlier = !asking_i.is_tree ? use_of(asking_i.earlier) : was_counted ? trees[asking_i.window] : '0;
+      offer = 19'(level_q) + 19'(earlier.rate);
+      if (!earlier.shares && !unshared_q) offer = offer >>> 1;
+      if (!was_counted || offer < $signed(19'(least_q))) offer = 19'(least_q);
+      if (asking_i.wants_offer && offer < $signed(19'(asking_i.offer.rate))) offer_o = '{link: name_q, rate: rate_t'(offer)};
+    end
+  end
+
+  logic [2:0] stage_q;
+  logic signed [16:0] rate_step_q;
+  logic signed [1:0] sharers_step_q, crowd_step_q;
+  logic signed [16:0] spare_q;
+  rate_t per_sharer_q, per_flow_q, divided_q;
+  logic no_sharers_q;
+
+  assign busy_o = stage_q != '0;
+  assign metering_o = metered_q != '0;
+
+  always_ff @(posedge clk_i) begin
+    stage_q <= {stage_q[1:0], asking_i.valid};
+    if (asking_i.valid) begin
+      automatic use_t later = use_of(asking_i.later);
+      rate_step_q <= 17'(later.rate) - 17'(earlier.rate);
+      sharers_step_q <= 2'(later.shares) - 2'(earlier.shares);
+      crowd_step_q <= 2'(asking_i.later.counted) - 2'(was_counted);
+      if (asking_i.is_tree) begin
+        trees[asking_i.window] <= later;
+        tree_counted_q[asking_i.window] <= asking_i.later.counted;
+      end
+    end
+    if (stage_q[0]) begin
+      elsewhere_q <= elsewhere_q + 24'(rate_step_q);
+      sharers_q <= sharers_q + count_t'(sharers_step_q);
+      crowd_q <= crowd_q + count_t'(crowd_step_q);
+    end
+    if (stage_q[1]) begin
+      automatic logic signed [24:0] spare = 25'(available_q) - 25'(elsewhere_q);
+      spare_q <= spare[24] && spare[23:16] != '1 ? {1'b1, rate_t'(0)} : spare[16:0];
+      divided_q <= available_q;
+      per_sharer_q <= reciprocals[bounded(sharers_q)];
+      per_flow_q <= reciprocals[bounded(crowd_q)];
+      no_sharers_q <= sharers_q == '0;
+    end
+    if (stage_q[2]) begin
+      automatic logic signed [33:0] shared = spare_q * $signed({1'b0, per_sharer_q});
+      automatic logic [31:0] least = divided_q * per_flow_q;
+      level_q <= shared[33:16] + (no_sharers_q ? Tolerance : '0);
+      least_q <= least[31:16];
+      unshared_q <= no_sharers_q;
+    end
+
+    // The meter counts down from the capacity, and leaves the flows about a sixteenth of the link.
+    if (tick_i) begin
+      available_q <= meter_q;
+      meter_q <= capacity_q;
+      metered_q <= {metered_q[0], 1'b0};
+      if (metering_o) stage_q[1] <= 1'b1;
+    end else if (unpaced_i) begin
+      if (meter_q[15:12] != '0) meter_q <= meter_q - FlitRate;
+      metered_q[0] <= 1'b1;
+    end
+
+    if (write_here_i && write_i.target == TableCapacity) begin
+      automatic capacity_row_t row = write_i.row[$bits(capacity_row_t)-1:0];
+      {name_q, capacity_q, meter_q, available_q} <= {row.link, {3{row.rate}}};
+    end
+    if (!rst_ni || (write_here_i && write_i.target == TableCapacity)) begin
+      {elsewhere_q, sharers_q, tree_counted_q, metered_q} <= '0;
+      crowd_q <= count_t'(1);
+      stage_q <= 3'b010;
+    end
+    if (!rst_ni) {name_q, capacity_q, meter_q, available_q} <= '0;
+  end
+endmodule
