@@ -36,6 +36,11 @@ int run_into_folder(RunOptions options, bool is_quiet) {
 
   if (!is_quiet) options.job.on_progress = [&](Picoseconds /*simulated*/) { copy_to_stderr(unshown.get()); };
   const Summary summary = simulate(options, machine);
+
+  // Ctrl-C comes twice, the second time from the parent, and must not cut off the results.
+  sigset_t all;
+  sigfillset(&all);
+  sigprocmask(SIG_BLOCK, &all, nullptr);
   if (is_quiet && summary.outcome.exit_status == 0) {
     keep(summary, results);
   } else {
