@@ -78,7 +78,7 @@ Outcome run_job(const Job& job, const Platform& platform, const manager::Network
     if (job.on_abandoned) job.on_abandoned(outcome);
     std::_Exit(outcome.exit_status);
   });
-  sim::Keeper keeper(channel, platform, network);
+  sim::Keeper keeper(channel, platform, network, {.links = job.journal != nullptr});
   watch.reset();
 
   std::optional<JournalReader> journal;

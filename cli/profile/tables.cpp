@@ -30,10 +30,11 @@ CREATE VIEW calls AS
 CREATE TABLE switches (id INTEGER PRIMARY KEY, name TEXT, ports INTEGER);
 CREATE TABLE hosts (id INTEGER PRIMARY KEY, switch INTEGER, port INTEGER);
 CREATE TABLE links (from_kind TEXT, from_id INTEGER, from_port INTEGER, to_kind TEXT, to_id INTEGER,
-  to_port INTEGER, packets INTEGER, flits INTEGER, use REAL, mean_queue_flits REAL, peak_queue_flits INTEGER);
-CREATE TABLE trees (id INTEGER PRIMARY KEY, size INTEGER, members TEXT);
-CREATE TABLE tree_edges (tree INTEGER, child_kind TEXT, child_id INTEGER, parent_switch INTEGER,
-  parent_port INTEGER);
+  to_port INTEGER, packets INTEGER, flits INTEGER, control_flits INTEGER, use REAL, mean_queue_bytes REAL,
+  peak_queue_bytes INTEGER);
+CREATE TABLE trees (id INTEGER PRIMARY KEY, size INTEGER, members TEXT, installed INTEGER);
+CREATE TABLE tree_edges (tree INTEGER, parent_kind TEXT, parent_id INTEGER, parent_port INTEGER,
+  child_kind TEXT, child_id INTEGER, child_port INTEGER);
 )";
 
 Database create(const std::filesystem::path& file) {

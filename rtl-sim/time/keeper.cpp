@@ -12,14 +12,15 @@ void Keeper::check(const Platform& platform) {
   }
 }
 
-Keeper::Keeper(const Channel& channel, const Platform& platform, const manager::Network& network)
+Keeper::Keeper(const Channel& channel, const Platform& platform, const manager::Network& network,
+               const Observation& observation)
     : channel_(channel),
       cycle_(platform.switches.cycle),
       latency_(Fabric::lookahead(platform, network)),
       members_(make_members()),
       hosts_(list_hosts()),
       activity_(channel.ranks(), 2 * platform.nic.latency, platform.run.stuck_polls),
-      fabric_(platform, network, hosts_) {
+      fabric_(platform, network, hosts_, observation) {
   for (Rank rank = 0; rank < channel.ranks(); ++rank) running_.push_back(rank);
   run_to(cycle_);
 }

@@ -30,7 +30,8 @@ class Keeper {
   // Throws std::invalid_argument if the platform leaves no room between host and NIC.
   static void check(const Platform& platform);
 
-  Keeper(const Channel& channel, const Platform& platform, const manager::Network& network);
+  Keeper(const Channel& channel, const Platform& platform, const manager::Network& network,
+         const Observation& observation);
 
   // Works for up to about `slice` of wall-clock time. This and the next three throw RunError.
   Status advance(std::chrono::nanoseconds slice);

@@ -42,6 +42,15 @@ TEST(Compare, GivesTheTimesOfSeparateRunsWithoutCompute) {
   }
 }
 
+TEST(Compare, SetsHostAgainstAutoUnlessTold) {
+  const json result = compare(Folder(), "-n 4 $APP sums 5");
+  EXPECT_EQ(result["baseline"], "host");
+  ASSERT_EQ(result["modes"].size(), 2);
+  EXPECT_EQ(result["modes"][0]["offloaded_calls"], 0);
+  EXPECT_EQ(result["modes"][1]["mode"], "auto");
+  EXPECT_EQ(result["modes"][1]["replay"]["fit"], "exact");
+}
+
 TEST(Compare, ReplaysALoopThatPollsMoreOrLessOften) {
   const Folder folder;
   for (const std::string order : {"mpich,switch", "switch,mpich"}) {

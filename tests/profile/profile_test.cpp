@@ -42,7 +42,7 @@ class Profiled {
 };
 
 TEST(Profile, SplitsCollectivesIntoWaitingForLateRanksAndTransfer) {
-  for (const std::string mode : {"switch", "mpich"}) {
+  for (const std::string mode : {"switch", "host", "mpich"}) {
     const Profiled run("-n 3 --set manager.latency=1us --collectives " + mode, "late_ranks");
     for (const char* form : {"blocking", "waited", "polled", "persistent"}) {
       for (int rank = 0; rank < 3; ++rank) {
@@ -98,7 +98,7 @@ TEST(Ceiling, IsTheTimeOfTheSameProgramWithoutItsCollectives) {
   const Profiled bare("-n 8", "relay", 0, "without");
   const double without = bare.number("SELECT simulated_seconds FROM run");
   EXPECT_EQ(bare.number("SELECT free_collectives_seconds FROM run"), without);
-  for (const std::string mode : {"switch", "mpich"}) {
+  for (const std::string mode : {"switch", "host", "mpich"}) {
     const Profiled run("-n 8 --collectives " + mode, "relay");
     EXPECT_GT(run.number("SELECT simulated_seconds FROM run"), 2 * without);
     EXPECT_NEAR(run.number("SELECT free_collectives_seconds FROM run"), without, 0.03 * without) << mode;
@@ -135,6 +135,30 @@ TEST(Profile, KnowsACommunicatorAsOneAcrossRanksAndKeepsItsNameAsText) {
                                            event["args"]["communicator_name"] == kept;
                                   }),
             3);
+}
+
+TEST(Profile, HasTheLinksTheirLoadAndTheTrees) {
+  const Profiled run("-n 20 --collectives switch", "overlapped");
+  const double hosts = run.number("SELECT count(*) FROM hosts");
+  EXPECT_EQ(run.json("summary.json")["network"]["hosts"], hosts);
+  EXPECT_EQ(run.number("SELECT sum(packets) FROM links"), run.json("summary.json")["fabric"]["packets"]);
+
+  // Each host sends ten vectors of 64 KiB at 12.5 GB/s, and a little more.
+  const double least = 10 * 65536 / 12.5e9 / run.number("SELECT simulated_seconds FROM run");
+  EXPECT_EQ(run.number("SELECT count(*) FROM links WHERE from_kind = 'host' AND use / " +
+                       std::to_string(least) + " BETWEEN 1 AND 1.1"),
+            20);
+
+  // A tree joins its members' hosts by links, and has one node more than it has edges.
+  EXPECT_EQ(run.rows("SELECT size, members, installed FROM trees"), (Rows{{"20", "0-19", "1"}}));
+  EXPECT_EQ(
+      run.number("SELECT count(*) FROM tree_edges JOIN ranks ON child_kind = 'host' AND child_id = host"),
+      20);
+  EXPECT_EQ(
+      run.number(
+          "SELECT count(*) FROM tree_edges JOIN links ON (from_kind, from_id, from_port, to_kind, to_id) = "
+          "(parent_kind, parent_id, parent_port, child_kind, child_id)"),
+      20 + run.number("SELECT count(DISTINCT parent_id) FROM tree_edges") - 1);
 }
 
 TEST(Profile, SurvivesACrash) {
