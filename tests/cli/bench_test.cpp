@@ -152,7 +152,7 @@ TEST(Bench, EveryCollectiveIsValidatedAndNoFasterThanItsBound) {
   const std::set<std::string> never_offloaded{"gatherv",   "scatterv", "alltoall", "alltoallv",
                                               "alltoallw", "scan",     "exscan"};
   for (const bench::Pattern& pattern : bench::patterns) {
-    for (const std::string mode : {"switch", "mpich", "mpich --ppn 2 --overlap"}) {
+    for (const std::string mode : {"switch", "mpich", "host --ppn 2 --overlap"}) {
       const std::string name(pattern.name);
       if (name == "pingpong" && mode.ends_with("--overlap")) continue;
       const auto rows = rows_of(fmt::format("{} -n 5 -m 2K:4K -i 1 --collectives {}", name, mode));
@@ -242,6 +242,15 @@ TEST(Bench, SkewIsEvenSeededAndTheSameInEveryMode) {
   EXPECT_THAT(type("weir bench " + arguments).out, HasSubstr("Median (us)  99th pct (us)  After last (us)"));
 }
 
+TEST(Bench, NoiseShowsInThe99thPercentileAndNotInTheMedian) {
+  const std::string arguments =
+      "allreduce -n 8 -m 8 --repeat 200 --set host.noise_length=25us --set host.noise=";
+  const nlohmann::json quiet = rows_of(arguments + "0").at(0), noisy = rows_of(arguments + "0.02").at(0);
+  EXPECT_NEAR(quiet["p99_seconds"], quiet["median_seconds"], 11e-9);
+  EXPECT_NEAR(noisy["median_seconds"], quiet["median_seconds"], 11e-9);
+  EXPECT_GT(noisy["p99_seconds"], 15e-6);
+}
+
 TEST(Bench, PingpongIsOneWay) {
   const auto one_way = [](const std::string& latency) {
     return rows_of("pingpong -n 3 -m 8 --set link.latency=" + latency).at(0)["seconds"].get<double>();
@@ -286,7 +295,7 @@ TEST(Bench, OnlyAnOffloadedCollectiveOverlapsASleep) {
 
 TEST(Bench, TheTableIsOsuStyleAndOutKeepsTheJson) {
   const TemporaryFolder out;
-  const Result result = type("weir bench allreduce -n 2 -m 16 --out " + out / "");
+  const Result result = type("weir bench allreduce -n 2 -m 16 --collectives switch --out " + out / "");
   EXPECT_THAT(result.out,
               testing::MatchesRegex("(#[^\n]*\n)+8 [ 0-9.]+ switch  tree\n16 [ 0-9.]+ switch  tree\n"));
   EXPECT_THAT(result.out, AllOf(HasSubstr("Simulated time"), HasSubstr("Latency (us)  Bound (us)")));
