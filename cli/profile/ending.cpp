@@ -21,8 +21,10 @@ Picoseconds gain_of_end(const Operation& operation, const abi::Call& call, const
 // The end of a collective is known, so each gets the time up to it. Messages share the rest: the waiting goes
 // to the one whose partner came last, and the transfer by their bytes.
 Picoseconds share_time(const Ending& ending) {
-  const auto others = std::ranges::partition(ending.finished, &Operation::is_collective);
-  const std::span<Operation*> collectives(ending.finished.begin(), others.begin());
+  const auto middle = std::partition(ending.finished.begin(), ending.finished.end(),
+                                     [](const Operation* each) { return each->is_collective(); });
+  const std::span<Operation*> collectives(ending.finished.begin(), middle),
+      others(middle, ending.finished.end());
   std::ranges::sort(collectives, {}, &Operation::left_meeting);
 
   Picoseconds from = ending.call.began, all_waiting{};
