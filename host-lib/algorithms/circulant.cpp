@@ -3,6 +3,33 @@
 #include <algorithm>
 
 namespace weir::host {
+namespace {
+
+using Parts = std::array<Extent, 2>;
+
+bool is_joined(const Parts& parts) {
+  return parts[0].bytes > 0 && parts[1].bytes > 0 && parts[0].bytes + parts[1].bytes <= longest_joined;
+}
+
+// The one or two messages that carry the parts.
+std::array<Region, 2> messages_of(Builder& builder, const Store& store, const Parts& parts) {
+  if (is_joined(parts)) return {builder.packed({store[parts[0]], store[parts[1]]})};
+  return {store[parts[0]], store[parts[1]]};
+}
+
+// Gives where each part arrives: in its place in the store, if there is one and the parts come apart.
+std::array<Region, 2> receive_parts(Builder& builder, int peer, const Parts& parts, const Store* store) {
+  if (store != nullptr && !is_joined(parts)) {
+    for (const Extent part : parts) builder.receive(peer, (*store)[part]);
+    return {(*store)[parts[0]], (*store)[parts[1]]};
+  }
+  const Region room = builder.scratch(parts[0].bytes + parts[1].bytes);
+  const std::array arrivals{room.part({0, parts[0].bytes}), room.part({parts[0].bytes, parts[1].bytes})};
+  for (const Region& message : is_joined(parts) ? std::array<Region, 2>{room} : arrivals) builder.receive(peer, message);
+  return arrivals;
+}
+
+}  // namespace
 
 // A member holds partial results for a range of blocks that starts with its own. In each round it keeps one
 // skip's worth, and hands the rest to the members whose ranges those are.
@@ -16,23 +43,19 @@ void circulant_reduce_scatter(Builder& builder, const Team& team, int radix, con
   int range = team.size();
   for (const int skip : skips) {
     for (int distance = skip; distance < range; distance += skip) {
-      for (const Extent part : blocks.cyclic(team.self + distance, std::min(skip, range - distance))) {
-        builder.send(team[team.self + distance], held[part]);
-      }
+      const Parts parts = blocks.cyclic(team.self + distance, std::min(skip, range - distance));
+      for (const Region& message : messages_of(builder, held, parts)) builder.send(team[team.self + distance], message);
     }
     for (int distance = skip; distance < range; distance += skip) {
       const int count = std::min(skip, range - distance);
-      const bool is_first = range == team.size() && distance == skip,
-                 is_last = skip == 1 && distance == range - 1;
-      for (const Extent part : blocks.cyclic(team.self, count)) {
-        const Region theirs = is_first ? partials[part] : builder.scratch(part.bytes);
-        builder.receive(team[team.self - distance], theirs);
-        builder.reduce(held[part], theirs, is_last ? own.part({0, part.bytes}) : partials[part]);
+      const bool is_first = range == team.size() && distance == skip, is_last = skip == 1 && distance == range - 1;
+      const Parts parts = blocks.cyclic(team.self, count);
+      const auto theirs = receive_parts(builder, team[team.self - distance], parts, is_first ? &partials : nullptr);
+      for (const int half : {0, 1}) {
+        builder.reduce(held[parts[half]], theirs[half], is_last ? own.part({0, parts[half].bytes}) : partials[parts[half]]);
       }
       if (!is_first) continue;
-      for (const Extent part : blocks.cyclic(team.self + count, skip - count)) {
-        builder.copy(held[part], partials[part]);
-      }
+      for (const Extent part : blocks.cyclic(team.self + count, skip - count)) builder.copy(held[part], partials[part]);
       held = partials;
     }
     range = skip;
@@ -43,19 +66,20 @@ void circulant_reduce_scatter(Builder& builder, const Team& team, int radix, con
 void circulant_allgather(Builder& builder, const Team& team, int radix, const Blocks& blocks,
                          const Region& whole) {
   builder.next_stage();
+  const Store store(whole);
   std::vector<int> skips = circulant_skips(team.size(), radix);
   while (!skips.empty()) {
     const int skip = skips.back();
     skips.pop_back();
     const int range = skips.empty() ? team.size() : skips.back();
+    std::array<Region, 2> own;
     for (int distance = skip; distance < range; distance += skip) {
       const int count = std::min(skip, range - distance);
-      for (const Extent part : blocks.cyclic(team.self, count)) {
-        builder.send(team[team.self - distance], whole.part(part));
-      }
-      for (const Extent part : blocks.cyclic(team.self + distance, count)) {
-        builder.receive(team[team.self + distance], whole.part(part));
-      }
+      if (distance == skip || count < skip) own = messages_of(builder, store, blocks.cyclic(team.self, count));
+      for (const Region& message : own) builder.send(team[team.self - distance], message);
+      const Parts parts = blocks.cyclic(team.self + distance, count);
+      const auto theirs = receive_parts(builder, team[team.self + distance], parts, &store);
+      for (const int half : {0, 1}) builder.copy(theirs[half], store[parts[half]]);
     }
   }
 }

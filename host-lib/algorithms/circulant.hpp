@@ -8,6 +8,10 @@
 
 namespace weir::host {
 
+// A range that wraps round the end of the vector has two parts. Up to this length, a copy that joins them costs
+// less than a second message to each peer.
+inline constexpr Size longest_joined = 4 << 10;
+
 // Reorders operands, so the operator must commute.
 void circulant_reduce_scatter(Builder& builder, const Team& team, int radix, const Blocks& blocks,
                               const Region& in, const Region& own);

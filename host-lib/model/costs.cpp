@@ -15,19 +15,20 @@ template <class SomeCosts, class Visit>
 void each_number(SomeCosts& all, const Visit& visit) {
   const auto each = [&](auto&... numbers) { (visit(numbers), ...); };
   each(all.overhead, all.gap, all.nic_latency, all.link_latency, all.router_latency, all.shared_latency,
-       all.copy, all.reduce, all.flit_time, all.flit_bytes, all.packet_bytes, all.eager_bytes,
+       all.copy, all.reduce, all.flit_time, all.flit_bytes, all.packet_bytes, all.eager_bytes, all.paces, all.headroom,
        all.unit_latency, all.alu_latency, all.window_slots, all.hosts, all.ranks_a_host);
-  for (auto& row : all.distances) {
-    each(row.hosts, row.mean_switches, row.most_switches, row.mean_load, row.most_load, row.block_switches,
-         row.tree_depth);
+  for (auto& row : all.patterns) {
+    each(row.skip, row.size, row.shift_switches, row.shift_load, row.group_switches, row.group_load, row.ring_switches, row.ring_load, row.tree_depth);
   }
 }
 
 }  // namespace
 
-const Distance& Costs::at(int hosts_apart) const {
-  const auto found = std::ranges::lower_bound(distances, hosts_apart, {}, &Distance::hosts);
-  return found == distances.end() ? distances.back() : *found;
+const Pattern& Costs::at(int skip, int size) const {
+  const auto same_skip = std::ranges::lower_bound(patterns, std::min(skip, patterns.back().skip), {}, &Pattern::skip);
+  const auto found = std::ranges::lower_bound(same_skip, patterns.end(), std::pair(same_skip->skip, size), {},
+                                              [](const Pattern& row) { return std::pair(row.skip, row.size); });
+  return found != patterns.end() && found->skip == same_skip->skip ? *found : *std::prev(found);
 }
 
 double Costs::wire_time(Size bytes) const {
@@ -36,7 +37,7 @@ double Costs::wire_time(Size bytes) const {
 }
 
 std::string encode(const Costs& costs) {
-  std::string text = fmt::format("{} {}", version, costs.distances.size());
+  std::string text = fmt::format("{} {}", version, costs.patterns.size());
   each_number(costs, [&](auto number) { text += fmt::format(" {}", number); });
   return text;
 }
@@ -57,7 +58,7 @@ Costs decode_costs(std::string_view text) {
   read(rows);
   require(rows > 0 && rows < text.size());
   Costs costs;
-  costs.distances.resize(rows);
+  costs.patterns.resize(rows);
   each_number(costs, read);
   return costs;
 }

@@ -9,20 +9,23 @@
 
 namespace weir::host {
 
-// What the network looks like over a distance, counted in the job's hosts.
-struct Distance {
-  int hosts = 1;
+// What the routes make of a pattern among the job's hosts. A load is the flows on the busiest link, for each one
+// that a host sends.
+struct Pattern {
+  int skip = 1, size = 2;
 
-  // If every host sends to the one so far after it: the switches on a route, and the flows on its busiest
-  // link.
-  double mean_switches = 1, most_switches = 1;
-  double mean_load = 1, most_load = 1;
+  // Every host sends to the size - 1 that follow it, `skip` apart: the most switches on a route, and the load.
+  double shift_switches = 1, shift_load = 1;
 
-  // Of an aligned block of hosts + 1: the most switches between two, and the links from a tree's root to the
-  // farthest.
-  double block_switches = 1, tree_depth = 1;
+  // The same within aligned groups of `size` hosts that are `skip` apart, all with all. Then as rings, where the
+  // mean number of switches counts.
+  double group_switches = 1, group_load = 1;
+  double ring_switches = 1, ring_load = 1;
 
-  bool operator==(const Distance&) const = default;
+  // The links from the root of the first group's tree to its farthest host.
+  double tree_depth = 1;
+
+  bool operator==(const Pattern&) const = default;
 };
 
 // Times are in nanoseconds.
@@ -34,15 +37,19 @@ struct Costs {
   Size flit_bytes = 1, packet_bytes = 1;
   Size eager_bytes = 0;  // a longer message is offered and fetched
 
+  // Whether congestion control sets the rates of those, and the share of a link that it leaves unused.
+  int paces = 0;
+  double headroom = 0;
+
   // Of the collective unit.
   double unit_latency = 0, alu_latency = 0;
   Size window_slots = 1;
 
   int hosts = 1, ranks_a_host = 1;
-  std::vector<Distance> distances{{}};  // ascending; a large machine has only some
+  std::vector<Pattern> patterns{{}};  // a sample, in the order of skip and size
 
   // The nearest that is known.
-  [[nodiscard]] const Distance& at(int hosts_apart) const;
+  [[nodiscard]] const Pattern& at(int skip, int size) const;
 
   // Of a short message from host to host.
   [[nodiscard]] double latency_over(double switches) const {

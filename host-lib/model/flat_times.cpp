@@ -2,6 +2,7 @@
 
 #include <cmath>
 
+#include "host-lib/algorithms/circulant.hpp"
 #include "host-lib/algorithms/multiplying.hpp"
 
 namespace weir::host {
@@ -20,8 +21,8 @@ Estimate circulant_time(const Terrain& terrain, int radix, const Load& load, boo
     const int peers = peers_at(skip, range);
     const Size bytes = divide_up(load.of(range - skip, terrain.members()), peers);
     total += terrain.exchange(terrain.shifts(skip, peers), peers, std::max(bytes, load.largest), sums);
-    // Some members' ranges wrap round, and so take two messages.
-    if (skip > 1 && bytes > 0) total.time += terrain.costs().overhead;
+    // Some members' ranges wrap round.
+    if (skip > 1) total.time += bytes > longest_joined ? peers * terrain.costs().overhead : terrain.costs().copy_time(bytes);
     range = skip;
   }
   return total.as_one_stage();
@@ -37,13 +38,12 @@ Estimate multiplying_time(const Terrain& terrain, int radix, const Load& load, b
                            sums ? load.bytes : load.of(skip, terrain.members()), sums, true);
     members = skip;
   }
-  return total.as_one_stage();
+  return (sums ? total.piece_by_piece() : total).as_one_stage();
 }
 
 Estimate ring_time(const Terrain& terrain, int size, Size block, bool sums, int blocks_a_step = 1) {
   if (size < 2) return {};
-  Route route = terrain.shifts(1, 1);
-  if (const Route near = terrain.star(1, size); near.on_host || near.latency < route.latency) route = near;
+  const Route route = terrain.ring(size);
   // The blocks of a step follow one another, so only one of them adds its latency.
   const Estimate steps = terrain.exchange(route, 1, block, sums).times(size - 1);
   Estimate all = terrain.exchange(route, (size - 1) * blocks_a_step, block, sums);
@@ -98,12 +98,13 @@ Estimate scan_time(const Terrain& terrain, const Load& load, Algorithm algorithm
   Estimate total;
   for (const int skip : powers_below(members, radix)) {
     const int peers = std::min(radix - 1, peers_at(skip, members));
-    total += terrain.exchange(terrain.shifts(skip, peers), peers, load.bytes, true);
+    // In a late round, those that have the most to receive have nobody left to send to.
+    total += terrain.round(terrain.shifts(skip, peers), peers, peers, load.bytes, true, 3 * peers * skip < 2 * members);
     if (load.collective != exscan) continue;
     if (skip == 1) total += work(terrain.costs().copy_time(load.bytes));
     if (skip > 1 && skip * (radix + 1) < members) total += work(terrain.costs().reduce * load.bytes);
   }
-  return total.as_one_stage();
+  return total.piece_by_piece().as_one_stage();
 }
 
 // Each segment goes up to the root and down again. Stream windows start a trip later than a group's own
@@ -111,7 +112,7 @@ Estimate scan_time(const Terrain& terrain, const Load& load, Algorithm algorithm
 Estimate switch_time(const Terrain& terrain, const Load& load) {
   const Costs& costs = terrain.costs();
   const int members = terrain.members();
-  const double depth = terrain.block(members).tree_depth;
+  const double depth = terrain.pattern(1, members).tree_depth;
   const double alus = load.collective == barrier || load.collective == bcast || load.collective == scatter
                           ? 0
                           : std::max(std::ceil(std::log2(members)), depth);
@@ -126,7 +127,7 @@ Estimate switch_time(const Terrain& terrain, const Load& load) {
   const double windows =
       static_cast<double>(load.bytes) / static_cast<double>(costs.window_slots * costs.packet_bytes);
   const double wire =
-      std::max(costs.wire_time(load.bytes), (windows - 1) * (trip + costs.wire_time(costs.packet_bytes)));
+      std::max(costs.wire_time(load.bytes) / (1 - costs.headroom), (windows - 1) * (trip + costs.wire_time(costs.packet_bytes)));
   const double time = cpu + 2 * costs.nic_latency + trip + wire + costs.flit_time;
   return {time, cpu, std::max(wire, trip), time};
 }
@@ -155,7 +156,7 @@ Estimate tree_time(const Terrain& terrain, const std::vector<int>& spans, Way wa
   }
   // A parent sends level by level, but expects all its children at once.
   if (way == Way::down || in_blocks) total.turn = root_turn;
-  return total;
+  return total.piece_by_piece();
 }
 
 Estimate lanes_time(const Terrain& terrain, const Load& load, int size, int lanes, bool in_a_ring) {

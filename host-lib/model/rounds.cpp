@@ -2,27 +2,28 @@
 
 #include <cmath>
 
+#define TUNE(n,d) ([]{static double v=getenv("T" #n)?atof(getenv("T" #n)):d;return v;}())
 namespace weir::host {
-namespace {
-
-// Of a round's distances, so many are looked at.
-constexpr int most_samples = 4;
-
-}  // namespace
 
 Estimate& Estimate::operator+=(const Estimate& next) {
-  return *this = {time + next.time, cpu + next.cpu, wire + next.wire, std::max(turn, next.turn)};
+  return *this = {time + next.time, cpu + next.cpu, wire + next.wire, std::max(turn, next.turn), first + next.first, is_cut || next.is_cut};
+}
+
+Estimate Estimate::piece_by_piece() const {
+  Estimate overlapped = *this;
+  const auto [less, more] = std::minmax({first, std::max(cpu, wire)});
+  if (is_cut) overlapped.time = std::min(time, more + TUNE(A,0.4) * less);
+  return overlapped;
 }
 
 double Estimate::pipelined(Size segments) const {
-  return time + static_cast<double>(segments - 1) * std::max({cpu, wire, turn / Builder::segments_a_stage});
+  return time + static_cast<double>(segments - 1) * [&]{ double m=std::max({cpu, wire, turn / Builder::segments_a_stage*TUNE(F,1)}); return m+TUNE(G,0)*std::min(cpu,wire);}();
 }
 
 Terrain Terrain::flat(const Costs& costs, const Placement& placement, Cutting cutting) {
   if (placement.consecutive()) return {costs, placement, cutting, placement.members(), placement.most(), 1};
   // Neighbours in rank are on different hosts, and all members of a host use its link.
-  Terrain terrain(costs, placement, cutting, placement.members(), 1, placement.most());
-  return terrain;
+  return {costs, placement, cutting, placement.members(), 1, placement.most()};
 }
 
 Terrain Terrain::across_hosts(const Costs& costs, const Placement& placement, Cutting cutting, int lanes) {
@@ -40,60 +41,52 @@ Terrain Terrain::across_groups(int groups) const {
   return across;
 }
 
-int Terrain::hosts_for(double members) const {
-  return static_cast<int>(std::ceil(members * stride_ / members_a_host_ - 1e-9));
+bool Terrain::fits_a_host(int skip, int size) const {
+  const double span = skip * size * stride_;
+  return members_ * stride_ <= members_a_host_ || (span <= members_a_host_ && std::fmod(members_a_host_, span) == 0);
 }
 
-// The worst link holds up a lone flow, but the flows to several peers even out. A team on a part of the
-// machine brings only its part of the load.
-double Terrain::load_of(double mean, double most, int peers) const {
-  const double load = mean + (most - mean) / std::sqrt(peers);
-  return 1 + (load - 1) * placement_->hosts() / costs_->hosts;
+// A communicator's hosts are taken to be evenly spread between its first and its last.
+const Pattern& Terrain::pattern(int skip, int size) const {
+  const int hosts = placement_->hosts();
+  const int reach = std::abs(placement_->machine(hosts - 1) - placement_->machine(0));
+  const double spread = std::max(1.0, static_cast<double>(reach) / std::max(1, hosts - 1));
+  const double apart = skip * stride_ / members_a_host_;
+  const double group = apart >= 1 ? size : std::max(2.0, std::ceil(size * apart));
+  return costs_->at(static_cast<int>(std::lround(std::max(1.0, apart) * spread)), static_cast<int>(group));
 }
 
-const Distance& Terrain::block(int members) const {
-  const int hosts = std::clamp(hosts_for(members), 1, placement_->hosts());
-  const int first = placement_->machine(0);
-  return costs_->at(std::max({hosts - 1, std::abs(placement_->machine(hosts - 1) - first),
-                              std::abs(placement_->machine(hosts / 2) - first)}));
+// A team on a part of the machine brings only its part of the load.
+Route Terrain::route(double switches, double senders, double load) const {
+  const double own_load = 1 + (load - 1) * placement_->hosts() / costs_->hosts;
+  return {false, costs_->latency_over(switches), lanes_ * senders * own_load};
 }
 
 Route Terrain::shifts(int skip, int peers) const {
-  if (hosts_for(members_) <= 1) return {true, costs_->shared_latency};
-  const int samples = std::min(peers, most_samples);
-  double switches = 0, mean = 0, most = 0, senders = 0;
-  for (int sample = 0; sample < samples; ++sample) {
-    const int members = skip * (1 + (2 * sample + 1) * peers / (2 * samples));
-    const int host = std::max(1, hosts_for(members) % placement_->hosts());
-    const int apart = placement_->machine(std::min(host, placement_->hosts() - 1)) - placement_->machine(0);
-    const Distance& row = costs_->at(apart > 0 ? apart : apart + costs_->hosts);
-    switches = std::max(switches, (row.mean_switches + row.most_switches) / 2);
-    mean += row.mean_load / samples;
-    most += row.most_load / samples;
-    senders += std::min<double>(members * stride_, members_a_host_) / samples;
-  }
-  return {false, costs_->latency_over(switches), lanes_ * senders * load_of(mean, most, peers)};
+  if (members_ * stride_ <= members_a_host_) return {true, costs_->shared_latency};
+  // A shift by less than a host's members takes only some of them off it.
+  const double apart = skip * stride_, near = std::min<double>(peers, std::floor(members_a_host_ / apart));
+  const double senders = (apart * near * (near + 1) / 2 + members_a_host_ * (peers - near)) / peers;
+  const Pattern& hosts = pattern(skip, peers + 1);
+  return route(hosts.shift_switches, senders, hosts.shift_load);
 }
 
 Route Terrain::star(int skip, int size) const {
-  const double span = skip * size * stride_;
-  const bool fits_a_host = span <= members_a_host_ && std::fmod(members_a_host_, span) == 0;
-  if (fits_a_host || hosts_for(members_) <= 1) return {true, costs_->shared_latency};
-  return {false, costs_->latency_over(block(skip * size).block_switches),
-          lanes_ * std::min<double>(stride_, members_a_host_)};
+  if (fits_a_host(skip, size)) return {true, costs_->shared_latency};
+  return route(pattern(skip, size).group_switches, std::min<double>(stride_, members_a_host_), 1);
 }
 
 Route Terrain::groups(int skip, int size) const {
-  Route route = star(skip, size);
-  if (route.on_host) return route;
+  if (fits_a_host(skip, size)) return {true, costs_->shared_latency};
   const double on_own_host = std::clamp(members_a_host_ / (skip * stride_), 1.0, size / 2.0);
-  route.load = lanes_ * members_a_host_ * (size - on_own_host) / (size - 1);
-  if (block(skip * size).block_switches == 1) return route;
-  // Half of a group's members lie on either side of its middle, so the distances are those of half the
-  // shifts.
-  const Route shifted = shifts(skip, size / 2);
-  route.load = std::max(route.load, shifted.load);
-  return route;
+  const Pattern& hosts = pattern(skip, size);
+  return route(hosts.group_switches, members_a_host_ * (size - on_own_host) / (size - 1), hosts.group_load);
+}
+
+Route Terrain::ring(int size) const {
+  if (fits_a_host(1, size)) return {true, costs_->shared_latency};
+  const Pattern& hosts = pattern(1, size);
+  return route(hosts.ring_switches, std::min<double>(stride_, members_a_host_), hosts.ring_load);
 }
 
 Estimate Terrain::round(const Route& route, int sends, int receives, Size bytes, bool reduces,
@@ -105,12 +98,15 @@ Estimate Terrain::round(const Route& route, int sends, int receives, Size bytes,
   const auto sent = static_cast<double>(sends * pieces), received = static_cast<double>(receives * pieces);
   const double o = costs.overhead, latency = route.latency;
   const double combine = reduces ? costs.reduce * length : 0;
-  const double wire = route.on_host ? 0 : route.load * std::max(costs.gap, costs.wire_time(piece));
+  const bool is_paced = costs.paces && piece > costs.eager_bytes;
+  const double pacing = !is_paced ? 1 : (both_ways && sends > 1 ? TUNE(B,1.12) : TUNE(C,1)) / (1 - costs.headroom);
+  const double wire = route.on_host ? 0 : pacing * route.load * std::max(costs.gap, costs.wire_time(piece));
   const double all_wire = std::max(sent, received) * wire;
 
-  double send = o + costs.copy * length, receive = send + combine, time = 0;
+  double send = o + costs.copy * length, receive = send + combine, time = 0, first = 0;
   if (piece <= costs.eager_bytes) {
     const double first_arrival = send + latency + wire;
+    first = first_arrival + receive;
     time = std::max({std::max(both_ways ? sent * send : 0, first_arrival) + received * receive,
                      send + latency + all_wire + receive, first_arrival + (sent - 1) * send + receive});
   } else if (route.on_host) {
@@ -119,18 +115,20 @@ Estimate Terrain::round(const Route& route, int sends, int receives, Size bytes,
     receive = 3 * o + costs.copy * length + combine;
     time = std::max(sent * o, o + latency) + received * receive + (both_ways ? sent * o : latency);
     if (both_ways && sends == 1) time += latency;
+    first = time;
   } else {
     // The offer, the fetch and the data each cross. The sender's NIC answers a fetch by itself, and flows
     // that share a link end together.
     send = 2 * o;
     receive = 3 * o + combine;
-    const double handshake = 3 * o + 3 * latency - 2 * costs.nic_latency;
+    const double handshake = 3 * o + 3 * latency - 2 * costs.nic_latency + (is_paced ? TUNE(D,0) * (latency - 2 * costs.nic_latency) + (both_ways && sends > 1 ? TUNE(E,0):0) *costs.wire_time(costs.packet_bytes): 0);
+    first = handshake + wire + o + combine;
     time = std::max({handshake + all_wire + receives * (o + combine),
                      handshake + wire + (received - 1) * receive + o + combine + (sent - 1) * o,
                      both_ways ? sent * send + received * receive : 0});
   }
   const double cpu = both_ways ? sent * send + received * receive : std::max(sent * send, received * receive);
-  return {time, cpu, all_wire, piece <= costs.eager_bytes && !both_ways ? cpu : time};
+  return {time, cpu, all_wire, piece <= costs.eager_bytes && !both_ways ? cpu : time, first, pieces > 1};
 }
 
 }  // namespace weir::host

@@ -6,11 +6,13 @@
 
 namespace weir::host {
 
-// In nanoseconds. The last three say how often the work can be repeated in a pipeline.
+// In nanoseconds. The rest say how far the work can overlap other work.
 struct Estimate {
   double time = 0;
   double cpu = 0, wire = 0;  // for how long the busiest member's processor and link are in use
   double turn = 0;           // the longest that a member spends in one stage
+  double first = 0;          // until the first message or piece is through
+  bool is_cut = false;       // into pieces, in some round
 
   // One stage after the other.
   Estimate& operator+=(const Estimate& next);
@@ -18,6 +20,9 @@ struct Estimate {
 
   // As one stage, in which every member stays to the end.
   [[nodiscard]] Estimate as_one_stage() const { return {time, cpu, wire, time}; }
+
+  // Of rounds that pass each piece on as it comes.
+  [[nodiscard]] Estimate piece_by_piece() const;
 
   // So many times, one after the other.
   [[nodiscard]] Estimate times(double count) const { return {time * count, cpu * count, wire * count, turn}; }
@@ -49,12 +54,13 @@ class Terrain {
   // Every member sends to those `skip`, 2 `skip`, ... after it.
   [[nodiscard]] Route shifts(int skip, int peers) const;
 
-  // Aligned groups of `size` members that are `skip` apart: all with all, or one with the others.
+  // Aligned groups of `size` members that are `skip` apart: all with all, one with the others, or in a ring.
   [[nodiscard]] Route groups(int skip, int size) const;
   [[nodiscard]] Route star(int skip, int size) const;
+  [[nodiscard]] Route ring(int size) const;
 
-  // The row for a block of hosts that holds so many members.
-  [[nodiscard]] const Distance& block(int members) const;
+  // That of the hosts of such a group.
+  [[nodiscard]] const Pattern& pattern(int skip, int size) const;
 
   [[nodiscard]] Estimate exchange(const Route& route, int peers, Size bytes, bool reduces = false) const {
     return round(route, peers, peers, bytes, reduces, true);
@@ -78,8 +84,8 @@ class Terrain {
         members_a_host_(members_a_host),
         lanes_(lanes) {}
 
-  [[nodiscard]] int hosts_for(double members) const;
-  [[nodiscard]] double load_of(double mean, double most, int peers) const;
+  [[nodiscard]] bool fits_a_host(int skip, int size) const;
+  [[nodiscard]] Route route(double switches, double senders, double load) const;
 
   const Costs* costs_;
   const Placement* placement_;

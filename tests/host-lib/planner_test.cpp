@@ -42,7 +42,7 @@ TEST(Model, GivesTheLogGpTimeOfOneMessage) {
 
 TEST(Model, CostsSurviveTheirText) {
   Costs costs = machine(7, 3);
-  costs.distances = {{1, 1.25, 3, 1, 2, 1, 1}, {6, 3, 5, 1.5, 4, 5, 3}};
+  costs.patterns = {{1, 2, 3, 1.25, 2, 1, 1, 1.5, 2}, {6, 3, 5, 1.5, 4, 5, 3, 2, 3}};
   EXPECT_EQ(decode_costs(encode(costs)), costs);
   const std::string text = encode(costs);
   for (const std::string& bad :
