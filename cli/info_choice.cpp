@@ -109,8 +109,8 @@ void print(const Json& answer, const host::Costs& costs, const Machine& machine)
   }
   const double switches = costs.at(1, costs.hosts).group_switches;
   fmt::print("\nModel: L {} over {} switch{}, o {}, g {}, G {:.3g} ns/B; messages above {} are fetched\n",
-             time_text(costs.latency_over(switches)), switches,
-             switches == 1 ? "" : "es", time_text(costs.overhead), time_text(costs.gap),
+             time_text(costs.latency_over(switches)), switches, switches == 1 ? "" : "es",
+             time_text(costs.overhead), time_text(costs.gap),
              costs.wire_time(costs.packet_bytes) / static_cast<double>(costs.packet_bytes),
              readable_size(static_cast<double>(costs.eager_bytes)));
 }

@@ -67,7 +67,8 @@ std::optional<Decision> Planner::decide_by(const Rule& rule, Mode mode, const Fa
   const auto on_hosts = reason || weighs ? best_on_hosts(problem, rule) : std::nullopt;
   if (reason) return on_hosts ? std::optional(Decision{*on_hosts, reason}) : std::nullopt;
   const Prediction in_switch = best_of({Algorithm::offload}, problem, rule).value();
-  if (on_hosts && on_hosts->nanoseconds < (1 - margin) * in_switch.nanoseconds) return Decision{*on_hosts, Reason::slower};
+  if (on_hosts && on_hosts->nanoseconds < (1 - margin) * in_switch.nanoseconds)
+    return Decision{*on_hosts, Reason::slower};
   return Decision{in_switch};
 }
 

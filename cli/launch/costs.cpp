@@ -16,7 +16,8 @@ using manager::HostId;
 // In cycles, as docs/switch.md states them.
 constexpr int router_cycles = 6, unit_cycles = 12, alu_cycles = 5;
 
-// The work of a survey grows with the hosts, so a larger machine gets fewer patterns, and fewer peers in each.
+// The work of a survey grows with the hosts, so a larger machine gets fewer patterns, and fewer peers in
+// each.
 constexpr int most_hosts_if_small = 160, most_hosts_if_middling = 512;
 
 // The skips or sizes that are looked at: all up to `in_full`, then ever fewer, and the last.
@@ -24,7 +25,9 @@ std::vector<int> sample(int first, int last, int in_full, int steps_to_double) {
   std::vector<int> values;
   for (int value = first; value < last;) {
     values.push_back(value);
-    value += value < in_full ? 1 : std::max<int>(1, std::bit_floor(static_cast<unsigned>(value)) / steps_to_double);
+    value += value < in_full
+                 ? 1
+                 : std::max<int>(1, std::bit_floor(static_cast<unsigned>(value)) / steps_to_double);
   }
   if (last >= first) values.push_back(last);
   return values;
@@ -68,10 +71,18 @@ class Survey {
       const int members = std::min<int>(size, host::divide_up(hosts() - first, skip));
       return step < members ? first + ((from - first) / skip + step) % members * skip : from;
     };
-    const Traffic shifts = follow(size - 1, [&](int from, int step) { return (from + step * skip) % hosts(); });
+    const Traffic shifts =
+        follow(size - 1, [&](int from, int step) { return (from + step * skip) % hosts(); });
     const Traffic groups = follow(size - 1, in_group), rings = follow(1, in_group);
-    return {skip, size, shifts.most_switches, shifts.load, groups.most_switches, groups.load,
-            rings.mean_switches, rings.load, tree_depth(skip, size)};
+    return {skip,
+            size,
+            shifts.most_switches,
+            shifts.load,
+            groups.most_switches,
+            groups.load,
+            rings.mean_switches,
+            rings.load,
+            tree_depth(skip, size)};
   }
 
   // Each host sends to `peer_of` it at each step from 1 on.
@@ -86,7 +97,8 @@ class Survey {
         const int to = peer_of(from, 1 + (2 * turn + 1) * steps / (2 * followed));
         if (to == from) continue;
         int switches = 0;
-        for (manager::Peer at{manager::Peer::Kind::switch_port, network_.hosts[hosts_[from]].id}; is_switch(at); ++switches) {
+        for (manager::Peer at{manager::Peer::Kind::switch_port, network_.hosts[hosts_[from]].id};
+             is_switch(at); ++switches) {
           const manager::Port port = network_.switches[at.id].routes[hosts_[to]];
           const std::size_t link = at.id * ports_ + port;
           at = network_.switches[at.id].peers[port];
@@ -98,7 +110,8 @@ class Survey {
       }
     }
     const auto rounded = [](double value) { return std::round(100 * value) / 100; };
-    return {static_cast<double>(most_switches), rounded(all_switches / std::max(1, routes)), rounded(1.0 * most_flows / followed)};
+    return {static_cast<double>(most_switches), rounded(all_switches / std::max(1, routes)),
+            rounded(1.0 * most_flows / followed)};
   }
 
   // A tree's root is a switch whose farthest member is nearest.
@@ -141,8 +154,10 @@ host::Costs costs_of(const Platform& platform, const manager::Network& network) 
                     .flit_bytes = shape.flit_bits / 8,
                     .packet_bytes = shape.packet_bytes,
                     .eager_bytes = abi::max_inline_bytes,
-.paces = platform.congestion.scheme != congestion::SchemeKind::none ? 1 : 0,
-.headroom = platform.congestion.scheme == congestion::SchemeKind::maxmin ? platform.congestion.headroom : 0,
+                    .paces = platform.congestion.scheme != congestion::SchemeKind::none ? 1 : 0,
+                    .headroom = platform.congestion.scheme == congestion::SchemeKind::maxmin
+                                    ? platform.congestion.headroom
+                                    : 0,
                     .unit_latency = unit_cycles * cycle,
                     .alu_latency = alu_cycles * cycle,
                     .window_slots = shape.window_slots,

@@ -25,7 +25,8 @@ std::array<Region, 2> receive_parts(Builder& builder, int peer, const Parts& par
   }
   const Region room = builder.scratch(parts[0].bytes + parts[1].bytes);
   const std::array arrivals{room.part({0, parts[0].bytes}), room.part({parts[0].bytes, parts[1].bytes})};
-  for (const Region& message : is_joined(parts) ? std::array<Region, 2>{room} : arrivals) builder.receive(peer, message);
+  for (const Region& message : is_joined(parts) ? std::array<Region, 2>{room} : arrivals)
+    builder.receive(peer, message);
   return arrivals;
 }
 
@@ -44,18 +45,23 @@ void circulant_reduce_scatter(Builder& builder, const Team& team, int radix, con
   for (const int skip : skips) {
     for (int distance = skip; distance < range; distance += skip) {
       const Parts parts = blocks.cyclic(team.self + distance, std::min(skip, range - distance));
-      for (const Region& message : messages_of(builder, held, parts)) builder.send(team[team.self + distance], message);
+      for (const Region& message : messages_of(builder, held, parts))
+        builder.send(team[team.self + distance], message);
     }
     for (int distance = skip; distance < range; distance += skip) {
       const int count = std::min(skip, range - distance);
-      const bool is_first = range == team.size() && distance == skip, is_last = skip == 1 && distance == range - 1;
+      const bool is_first = range == team.size() && distance == skip,
+                 is_last = skip == 1 && distance == range - 1;
       const Parts parts = blocks.cyclic(team.self, count);
-      const auto theirs = receive_parts(builder, team[team.self - distance], parts, is_first ? &partials : nullptr);
+      const auto theirs =
+          receive_parts(builder, team[team.self - distance], parts, is_first ? &partials : nullptr);
       for (const int half : {0, 1}) {
-        builder.reduce(held[parts[half]], theirs[half], is_last ? own.part({0, parts[half].bytes}) : partials[parts[half]]);
+        builder.reduce(held[parts[half]], theirs[half],
+                       is_last ? own.part({0, parts[half].bytes}) : partials[parts[half]]);
       }
       if (!is_first) continue;
-      for (const Extent part : blocks.cyclic(team.self + count, skip - count)) builder.copy(held[part], partials[part]);
+      for (const Extent part : blocks.cyclic(team.self + count, skip - count))
+        builder.copy(held[part], partials[part]);
       held = partials;
     }
     range = skip;
@@ -75,7 +81,8 @@ void circulant_allgather(Builder& builder, const Team& team, int radix, const Bl
     std::array<Region, 2> own;
     for (int distance = skip; distance < range; distance += skip) {
       const int count = std::min(skip, range - distance);
-      if (distance == skip || count < skip) own = messages_of(builder, store, blocks.cyclic(team.self, count));
+      if (distance == skip || count < skip)
+        own = messages_of(builder, store, blocks.cyclic(team.self, count));
       for (const Region& message : own) builder.send(team[team.self - distance], message);
       const Parts parts = blocks.cyclic(team.self + distance, count);
       const auto theirs = receive_parts(builder, team[team.self + distance], parts, &store);

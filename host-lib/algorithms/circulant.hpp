@@ -8,8 +8,8 @@
 
 namespace weir::host {
 
-// A range that wraps round the end of the vector has two parts. Up to this length, a copy that joins them costs
-// less than a second message to each peer.
+// A range that wraps round the end of the vector has two parts. Up to this length, a copy that joins them
+// costs less than a second message to each peer.
 inline constexpr Size longest_joined = 4 << 10;
 
 // Reorders operands, so the operator must commute.

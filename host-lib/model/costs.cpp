@@ -15,19 +15,22 @@ template <class SomeCosts, class Visit>
 void each_number(SomeCosts& all, const Visit& visit) {
   const auto each = [&](auto&... numbers) { (visit(numbers), ...); };
   each(all.overhead, all.gap, all.nic_latency, all.link_latency, all.router_latency, all.shared_latency,
-       all.copy, all.reduce, all.flit_time, all.flit_bytes, all.packet_bytes, all.eager_bytes, all.paces, all.headroom,
-       all.unit_latency, all.alu_latency, all.window_slots, all.hosts, all.ranks_a_host);
+       all.copy, all.reduce, all.flit_time, all.flit_bytes, all.packet_bytes, all.eager_bytes, all.paces,
+       all.headroom, all.unit_latency, all.alu_latency, all.window_slots, all.hosts, all.ranks_a_host);
   for (auto& row : all.patterns) {
-    each(row.skip, row.size, row.shift_switches, row.shift_load, row.group_switches, row.group_load, row.ring_switches, row.ring_load, row.tree_depth);
+    each(row.skip, row.size, row.shift_switches, row.shift_load, row.group_switches, row.group_load,
+         row.ring_switches, row.ring_load, row.tree_depth);
   }
 }
 
 }  // namespace
 
 const Pattern& Costs::at(int skip, int size) const {
-  const auto same_skip = std::ranges::lower_bound(patterns, std::min(skip, patterns.back().skip), {}, &Pattern::skip);
-  const auto found = std::ranges::lower_bound(same_skip, patterns.end(), std::pair(same_skip->skip, size), {},
-                                              [](const Pattern& row) { return std::pair(row.skip, row.size); });
+  const auto same_skip =
+      std::ranges::lower_bound(patterns, std::min(skip, patterns.back().skip), {}, &Pattern::skip);
+  const auto found =
+      std::ranges::lower_bound(same_skip, patterns.end(), std::pair(same_skip->skip, size), {},
+                               [](const Pattern& row) { return std::pair(row.skip, row.size); });
   return found != patterns.end() && found->skip == same_skip->skip ? *found : *std::prev(found);
 }
 

@@ -9,16 +9,17 @@
 
 namespace weir::host {
 
-// What the routes make of a pattern among the job's hosts. A load is the flows on the busiest link, for each one
-// that a host sends.
+// What the routes make of a pattern among the job's hosts. A load is the flows on the busiest link, for each
+// one that a host sends.
 struct Pattern {
   int skip = 1, size = 2;
 
-  // Every host sends to the size - 1 that follow it, `skip` apart: the most switches on a route, and the load.
+  // Every host sends to the size - 1 that follow it, `skip` apart: the most switches on a route, and the
+  // load.
   double shift_switches = 1, shift_load = 1;
 
-  // The same within aligned groups of `size` hosts that are `skip` apart, all with all. Then as rings, where the
-  // mean number of switches counts.
+  // The same within aligned groups of `size` hosts that are `skip` apart, all with all. Then as rings, where
+  // the mean number of switches counts.
   double group_switches = 1, group_load = 1;
   double ring_switches = 1, ring_load = 1;
 

@@ -10,6 +10,9 @@ namespace {
 
 using enum Collective;
 
+// Adjusted to runs; see Estimate::piece_by_piece().
+constexpr double exposed = 0.55, exposed_in_scan = 0.2;
+
 int peers_at(int skip, int range) { return static_cast<int>(divide_up(range - skip, skip)); }
 
 Estimate work(double time) { return {time, time, 0, 0}; }
@@ -22,7 +25,9 @@ Estimate circulant_time(const Terrain& terrain, int radix, const Load& load, boo
     const Size bytes = divide_up(load.of(range - skip, terrain.members()), peers);
     total += terrain.exchange(terrain.shifts(skip, peers), peers, std::max(bytes, load.largest), sums);
     // Some members' ranges wrap round.
-    if (skip > 1) total.time += bytes > longest_joined ? peers * terrain.costs().overhead : terrain.costs().copy_time(bytes);
+    if (skip > 1)
+      total.time +=
+          bytes > longest_joined ? peers * terrain.costs().overhead : terrain.costs().copy_time(bytes);
     range = skip;
   }
   return total.as_one_stage();
@@ -38,7 +43,7 @@ Estimate multiplying_time(const Terrain& terrain, int radix, const Load& load, b
                            sums ? load.bytes : load.of(skip, terrain.members()), sums, true);
     members = skip;
   }
-  return (sums ? total.piece_by_piece() : total).as_one_stage();
+  return (sums ? total.piece_by_piece(exposed) : total).as_one_stage();
 }
 
 Estimate ring_time(const Terrain& terrain, int size, Size block, bool sums, int blocks_a_step = 1) {
@@ -99,12 +104,13 @@ Estimate scan_time(const Terrain& terrain, const Load& load, Algorithm algorithm
   for (const int skip : powers_below(members, radix)) {
     const int peers = std::min(radix - 1, peers_at(skip, members));
     // In a late round, those that have the most to receive have nobody left to send to.
-    total += terrain.round(terrain.shifts(skip, peers), peers, peers, load.bytes, true, 3 * peers * skip < 2 * members);
+    total += terrain.round(terrain.shifts(skip, peers), peers, peers, load.bytes, true,
+                           3 * peers * skip < 2 * members);
     if (load.collective != exscan) continue;
     if (skip == 1) total += work(terrain.costs().copy_time(load.bytes));
     if (skip > 1 && skip * (radix + 1) < members) total += work(terrain.costs().reduce * load.bytes);
   }
-  return total.piece_by_piece().as_one_stage();
+  return total.piece_by_piece(exposed_in_scan).as_one_stage();
 }
 
 // Each segment goes up to the root and down again. Stream windows start a trip later than a group's own
@@ -126,8 +132,8 @@ Estimate switch_time(const Terrain& terrain, const Load& load) {
                      costs.copy_time(takes_block ? block : load.bytes);
   const double windows =
       static_cast<double>(load.bytes) / static_cast<double>(costs.window_slots * costs.packet_bytes);
-  const double wire =
-      std::max(costs.wire_time(load.bytes) / (1 - costs.headroom), (windows - 1) * (trip + costs.wire_time(costs.packet_bytes)));
+  const double wire = std::max(costs.wire_time(load.bytes) / (1 - costs.headroom),
+                               (windows - 1) * (trip + costs.wire_time(costs.packet_bytes)));
   const double time = cpu + 2 * costs.nic_latency + trip + wire + costs.flit_time;
   return {time, cpu, std::max(wire, trip), time};
 }
@@ -156,7 +162,8 @@ Estimate tree_time(const Terrain& terrain, const std::vector<int>& spans, Way wa
   }
   // A parent sends level by level, but expects all its children at once.
   if (way == Way::down || in_blocks) total.turn = root_turn;
-  return total.piece_by_piece();
+  // The pieces of a scatter are for different children, the last of which waits for them all.
+  return way == Way::down && in_blocks ? total : total.piece_by_piece(exposed);
 }
 
 Estimate lanes_time(const Terrain& terrain, const Load& load, int size, int lanes, bool in_a_ring) {

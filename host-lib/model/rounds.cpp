@@ -2,22 +2,29 @@
 
 #include <cmath>
 
-#define TUNE(n,d) ([]{static double v=getenv("T" #n)?atof(getenv("T" #n)):d;return v;}())
 namespace weir::host {
+namespace {
+
+// Adjusted to runs under congestion control. Flows that cross one another lose this much of their rate, and
+// take the time of so many packets to find their shares.
+constexpr double crossing_loss = 1.12, settling_packets = 4;
+
+}  // namespace
 
 Estimate& Estimate::operator+=(const Estimate& next) {
-  return *this = {time + next.time, cpu + next.cpu, wire + next.wire, std::max(turn, next.turn), first + next.first, is_cut || next.is_cut};
+  return *this = {time + next.time,          cpu + next.cpu,     wire + next.wire,
+                  std::max(turn, next.turn), first + next.first, is_cut || next.is_cut};
 }
 
-Estimate Estimate::piece_by_piece() const {
+Estimate Estimate::piece_by_piece(double exposed) const {
   Estimate overlapped = *this;
   const auto [less, more] = std::minmax({first, std::max(cpu, wire)});
-  if (is_cut) overlapped.time = std::min(time, more + TUNE(A,0.4) * less);
+  if (is_cut) overlapped.time = std::min(time, more + exposed * less);
   return overlapped;
 }
 
 double Estimate::pipelined(Size segments) const {
-  return time + static_cast<double>(segments - 1) * [&]{ double m=std::max({cpu, wire, turn / Builder::segments_a_stage*TUNE(F,1)}); return m+TUNE(G,0)*std::min(cpu,wire);}();
+  return time + static_cast<double>(segments - 1) * std::max({cpu, wire, turn / Builder::segments_a_stage});
 }
 
 Terrain Terrain::flat(const Costs& costs, const Placement& placement, Cutting cutting) {
@@ -43,7 +50,8 @@ Terrain Terrain::across_groups(int groups) const {
 
 bool Terrain::fits_a_host(int skip, int size) const {
   const double span = skip * size * stride_;
-  return members_ * stride_ <= members_a_host_ || (span <= members_a_host_ && std::fmod(members_a_host_, span) == 0);
+  return members_ * stride_ <= members_a_host_ ||
+         (span <= members_a_host_ && std::fmod(members_a_host_, span) == 0);
 }
 
 // A communicator's hosts are taken to be evenly spread between its first and its last.
@@ -73,7 +81,11 @@ Route Terrain::shifts(int skip, int peers) const {
 
 Route Terrain::star(int skip, int size) const {
   if (fits_a_host(skip, size)) return {true, costs_->shared_latency};
-  return route(pattern(skip, size).group_switches, std::min<double>(stride_, members_a_host_), 1);
+  const Pattern& hosts = pattern(skip, size);
+  // The levels above hide some of the delay of the few groups that lie badly.
+  const bool is_top = skip * size >= members_;
+  return route(is_top ? hosts.group_switches : (hosts.group_switches + hosts.ring_switches) / 2,
+               std::min<double>(stride_, members_a_host_), 1);
 }
 
 Route Terrain::groups(int skip, int size) const {
@@ -98,8 +110,9 @@ Estimate Terrain::round(const Route& route, int sends, int receives, Size bytes,
   const auto sent = static_cast<double>(sends * pieces), received = static_cast<double>(receives * pieces);
   const double o = costs.overhead, latency = route.latency;
   const double combine = reduces ? costs.reduce * length : 0;
-  const bool is_paced = costs.paces && piece > costs.eager_bytes;
-  const double pacing = !is_paced ? 1 : (both_ways && sends > 1 ? TUNE(B,1.12) : TUNE(C,1)) / (1 - costs.headroom);
+  const bool is_paced = costs.paces != 0 && bytes > costs.packet_bytes;
+  const bool crosses = receives > 1 && (both_ways || piece <= costs.eager_bytes);
+  const double pacing = !is_paced ? 1 : (crosses ? crossing_loss : 1) / (1 - costs.headroom);
   const double wire = route.on_host ? 0 : pacing * route.load * std::max(costs.gap, costs.wire_time(piece));
   const double all_wire = std::max(sent, received) * wire;
 
@@ -121,7 +134,9 @@ Estimate Terrain::round(const Route& route, int sends, int receives, Size bytes,
     // that share a link end together.
     send = 2 * o;
     receive = 3 * o + combine;
-    const double handshake = 3 * o + 3 * latency - 2 * costs.nic_latency + (is_paced ? TUNE(D,0) * (latency - 2 * costs.nic_latency) + (both_ways && sends > 1 ? TUNE(E,0):0) *costs.wire_time(costs.packet_bytes): 0);
+    const double on_links = latency - 2 * costs.nic_latency;
+    const double settling = on_links + (crosses ? settling_packets * costs.wire_time(costs.packet_bytes) : 0);
+    const double handshake = 3 * o + 2 * latency + on_links + (is_paced ? settling : 0);
     first = handshake + wire + o + combine;
     time = std::max({handshake + all_wire + receives * (o + combine),
                      handshake + wire + (received - 1) * receive + o + combine + (sent - 1) * o,

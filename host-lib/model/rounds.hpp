@@ -21,8 +21,9 @@ struct Estimate {
   // As one stage, in which every member stays to the end.
   [[nodiscard]] Estimate as_one_stage() const { return {time, cpu, wire, time}; }
 
-  // Of rounds that pass each piece on as it comes.
-  [[nodiscard]] Estimate piece_by_piece() const;
+  // Of rounds that pass each piece on as it comes. The first piece's journey and the work on all pieces then
+  // overlap, but for a share of the shorter.
+  [[nodiscard]] Estimate piece_by_piece(double exposed) const;
 
   // So many times, one after the other.
   [[nodiscard]] Estimate times(double count) const { return {time * count, cpu * count, wire * count, turn}; }

@@ -36,10 +36,6 @@ void Executor::start(const std::byte* input, std::byte* output) {
   spaces_ = {const_cast<std::byte*>(input), output, scratch_.get()};
   awaited_ = schedule_.awaited;
   unfinished_ = awaited_.size();
-  for (Queue* queue : {&sends_, &receives_}) {
-    queue->steps.clear();
-    queue->next = 0;
-  }
   for (const StepIndex index : schedule_.first_steps) make_ready(index);
 }
 
@@ -53,9 +49,9 @@ std::byte* Executor::at(const Region& region) const {
 void Executor::make_ready(StepIndex index) {
   switch (schedule_.steps[index].kind) {
     case Kind::send:
-      return sends_.steps.push_back(index);
+      return push(sends_, index);
     case Kind::receive:
-      return receives_.steps.push_back(index);
+      return receives_.push_back(index);
     case Kind::offload:
       return push(offloads_, index);
     default:
@@ -81,19 +77,22 @@ bool Executor::advance() {
 
 // Receives come first: for a long message that is waiting, posting one starts the transfer.
 bool Executor::communicate() {
-  bool any = false;
-  for (; !receives_.empty(); any = true) {
-    const StepIndex index = receives_.steps[receives_.next++];
-    const Step& step = schedule_.steps[index];
-    ++receiving_;
-    transport_.receive(index, step, at(step.to));
-  }
+  bool any = !receives_.empty();
+  receiving_ += receives_.size();
+  for (const StepIndex index : receives_)
+    transport_.receive(index, schedule_.steps[index], at(schedule_.steps[index].to));
+  receives_.clear();
+
   for (; !sends_.empty(); any = true) {
-    const StepIndex index = sends_.steps[sends_.next];
+    const StepIndex index = sends_.front();
+    // An earlier copy may be packing an earlier message. Out of their order, all members' messages to one
+    // peer could meet.
+    if (!local_.empty() && local_.front() < index && schedule_.steps[local_.front()].kind == Kind::copy)
+      break;
     const Step& step = schedule_.steps[index];
     const Posted posted = transport_.send(index, step, at(step.from));
     if (posted == Posted::not_yet) break;
-    ++sends_.next;
+    pop(sends_);
     if (posted == Posted::finished) finished(index);
   }
   return any;

@@ -47,14 +47,6 @@ class Executor {
   [[nodiscard]] std::byte* at(const Region& region) const;
 
  private:
-  // First in, first out. Its memory is kept from run to run.
-  struct Queue {
-    std::vector<StepIndex> steps;
-    std::size_t next = 0;
-
-    [[nodiscard]] bool empty() const { return next == steps.size(); }
-  };
-
   void make_ready(StepIndex index);
   bool communicate();
   bool offload();
@@ -67,9 +59,8 @@ class Executor {
   std::vector<std::uint32_t> awaited_;
   std::size_t unfinished_ = 0;
 
-  // The steps that are ready. Offloads and local steps are heaps, the earliest on top.
-  Queue sends_, receives_;
-  std::vector<StepIndex> offloads_, local_;
+  // The steps that are ready. All but the receives are heaps, the earliest on top.
+  std::vector<StepIndex> receives_, sends_, offloads_, local_;
   std::size_t receiving_ = 0;
 };
 
