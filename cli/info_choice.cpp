@@ -121,6 +121,8 @@ void export_goal(const ChoiceOptions& options, const host::Costs& costs, const h
     refuse("--goal: GOAL has no switch collectives; add --collectives host");
   if (method.algorithm == Algorithm::mpich)
     refuse("--goal: this call runs MPICH's algorithm, which has no schedule");
+  if (placement.members() > static_cast<int>(max_ranks))
+    refuse("--goal: a schedule has at most {} ranks, as a run has", max_ranks);
   std::ofstream file;
   if (options.goal != "-") {
     if (!options.overwrite && std::filesystem::is_regular_file(options.goal)) {

@@ -9,7 +9,7 @@ namespace weir::host {
 namespace {
 
 constexpr std::size_t most_rules = 256;
-constexpr int most_radix = 65536;
+constexpr int most_radix = 4096;
 constexpr Size longest_slot = 64 << 10;
 
 // Without the empty ones.

@@ -80,20 +80,22 @@ void host_against_mpich(const Grid& grid) {
 }
 
 void choice_against_best(const Grid& grid) {
-  Ratios of_auto, of_host;
+  Ratios of_auto, of_known, of_host;
   each_point(grid, "auto,host," + rivals,
              "   auto (us)   best (us)   host (us)  best host  chosen on the hosts; best there",
              [&](const Point& point) {
                const Time &automatic = point.of("auto"), &host = point.of("host");
                const Time &best = fastest(point, false), &best_host = fastest(point, true);
                of_auto.add(automatic.seconds / best.seconds, point);
-               of_host.add(host.seconds / best_host.seconds, point);
+               if (point.collective != "alltoallv") of_known.add(automatic.seconds / best.seconds, point);
+               if (point.collective != "alltoallv") of_host.add(host.seconds / best_host.seconds, point);
                return fmt::format("{:12.3f}{:12.3f}{:12.3f}{:11.3f}  {}; {}", automatic.seconds * 1e6,
                                   best.seconds * 1e6, host.seconds * 1e6, best_host.seconds * 1e6, host.label,
                                   best_host.label);
              });
   of_auto.print_loss("auto against the best of all");
-  of_host.print_loss("host against the best on the hosts");
+  of_known.print_loss("the same without alltoallv, whose choice cannot see the size");
+  of_host.print_loss("host against the best on the hosts, without alltoallv");
 }
 
 void switch_against_hosts(const Grid& grid) {

@@ -35,8 +35,8 @@ const std::map<std::string, Figure> figures{
         "-n 1024 --ppn 8"},
        families + ",allgatherv,reduce_scatter_block,alltoallw",
        "8,64,512,4K,16K,64K,512K,4M"}}},
-    // The model was adjusted on the presets default, oversubscribed and torus-2d, with 16, 48, 100 and 128
-    // hosts, 1 and 8 ranks a host, and sizes that are powers of two. These points were fixed before that.
+    // The model was adjusted on the presets default, oversubscribed and torus-2d, with 16, 48 and 100 ranks,
+    // or 64 at 8 a host, and sizes that are powers of two. These points were fixed before that.
     {"choice",
      {choice_against_best,
       {{"-n 27 --platform torus-3d", "-n 40 --platform dragonfly", "-n 22 --platform full",

@@ -33,8 +33,7 @@ void expect_kept(CaseRun run, const std::vector<std::string>& collectives, const
     EXPECT_THAT(algorithms_of(result, name), ElementsAre(choice)) << name;
 }
 
-// Messages are short and long, whole and in pieces.
-TEST(Algorithms, EachGivesWhatAPlainReferenceDoes) {
+void expect_each_right(const CaseRun& run, const std::string& parameters) {
   const std::map<std::string, std::vector<std::string>> choices{
       {"k-nomial radix=3",
        {"bcast", "reduce", "allreduce", "gather", "scatter", "allgather", "allgatherv", "reduce_scatter"}},
@@ -47,12 +46,17 @@ TEST(Algorithms, EachGivesWhatAPlainReferenceDoes) {
       {"ring", {"reduce_scatter"}},
       {"pairwise", {"reduce_scatter"}},
       {"dissemination radix=3", {"barrier"}}};
-  for (const auto& [choice, collectives] : choices) {
-    expect_kept({.name = "all_kinds", .ranks = 5, .number = 7}, collectives, choice, " segment=12 piece=8");
-    expect_kept(
-        {.name = "all_kinds", .ranks = 5, .keys = {standard_switch, "run.engine=fast"}, .number = 3000},
-        collectives, choice, " piece=0");
-  }
+  for (const auto& [choice, collectives] : choices) expect_kept(run, collectives, choice, parameters);
+}
+
+TEST(Algorithms, EachIsRightInSegmentsAndPieces) {
+  expect_each_right({.name = "all_kinds", .ranks = 5, .number = 7}, " segment=12 piece=8");
+}
+
+TEST(FullAlgorithms, EachIsRightWithLongMessages) {
+  expect_each_right(
+      {.name = "all_kinds", .ranks = 5, .keys = {standard_switch, "run.engine=fast"}, .number = 3000},
+      " piece=0");
 }
 
 TEST(Algorithms, AlltoallsTakeAnyLayout) {
