@@ -12,6 +12,7 @@ void bruck_alltoall(Builder& builder, const Team& team, int radix, const Region&
     held[distance] = in.part({team.wrapped(team.self + distance) * block, block});
   }
   for (int power = 1; power < size; power *= radix) {
+    builder.next_round();
     for (int digit = 1; digit < radix && digit * power < size; ++digit) {
       std::vector<int> moving;
       Row bundle;
@@ -64,6 +65,7 @@ void two_phase_alltoall(Builder& builder, const Team& team, int group_size, cons
     builder.receive(group[from], held[from]);
   }
 
+  builder.next_round();
   for (Size index = 0; index < std::ssize(served); ++index) {
     Row bundle(group.size());
     for (int source = 0; source < group.size(); ++source) {

@@ -43,6 +43,7 @@ void circulant_reduce_scatter(Builder& builder, const Team& team, int radix, con
   Store held(in);
   int range = team.size();
   for (const int skip : skips) {
+    builder.next_round();
     for (int distance = skip; distance < range; distance += skip) {
       const Parts parts = blocks.cyclic(team.self + distance, std::min(skip, range - distance));
       for (const Region& message : messages_of(builder, held, parts))
@@ -78,6 +79,7 @@ void circulant_allgather(Builder& builder, const Team& team, int radix, const Bl
     const int skip = skips.back();
     skips.pop_back();
     const int range = skips.empty() ? team.size() : skips.back();
+    builder.next_round();
     std::array<Region, 2> own;
     for (int distance = skip; distance < range; distance += skip) {
       const int count = std::min(skip, range - distance);

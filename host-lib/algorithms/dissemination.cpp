@@ -26,6 +26,7 @@ void dissemination_scan(Builder& builder, const Team& team, int radix, bool excl
   const Region sum = exclusive ? builder.scratch(in.bytes) : out;
   Region own = in;
   for (int skip = 1; skip < team.size(); skip *= radix) {
+    builder.next_round();
     for (int step = 1; step < radix && team.self + step * skip < team.size(); ++step) {
       builder.send(team[team.self + step * skip], own);
     }

@@ -31,6 +31,7 @@ std::vector<Merge> merges_of(const Team& team, int radix) {
 // shorter one, whose members take turns to serve it.
 template <class RegionOf>
 void exchange(Builder& builder, const Team& team, const Merge& merge, const RegionOf& region_of) {
+  builder.next_round();
   const int place = team.self - merge.start(merge.own), size = merge.size(merge.own);
   for (int turn = 1; turn < merge.ranges; ++turn) {
     const int range = (merge.own + turn) % merge.ranges;

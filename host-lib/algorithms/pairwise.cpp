@@ -25,6 +25,7 @@ Row row_of(const Region& whole, const Blocks& blocks) {
 void pairwise_alltoall(Builder& builder, const Team& team, int radix, const Row& gives, const Row& takes) {
   std::vector<StepIndex> arrivals;
   for (int step = 1; step < team.size(); ++step) {
+    if ((step - 1) % (radix - 1) == 0) builder.next_round();
     const int to = team.wrapped(team.self + step), from = team.wrapped(team.self - step);
     builder.send(team[to], gives[to], step < radix ? no_step : arrivals[step - radix]);
     arrivals.push_back(builder.receive(team[from], takes[from]));

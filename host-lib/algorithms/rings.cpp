@@ -10,6 +10,7 @@ using Parcels = std::vector<std::vector<Region>>;
 
 void pass_round(Builder& builder, const Team& team, const Parcels& parcels) {
   builder.next_stage();
+  builder.next_round();
   for (int step = 0; step < team.size() - 1; ++step) {
     for (const Region& region : parcels[team.wrapped(team.self - step)]) {
       builder.send(team[team.self + 1], region);
@@ -25,6 +26,7 @@ void pass_round(Builder& builder, const Team& team, const Parcels& parcels) {
 void ring_reduce_scatter(Builder& builder, const Team& team, const Blocks& blocks, const Region& in,
                          const Region& own) {
   builder.next_stage();
+  builder.next_round();
   Region partial = in.part(blocks[team.wrapped(team.self - 1)]);
   for (int step = 2; step <= team.size(); ++step) {
     builder.send(team[team.self + 1], partial);

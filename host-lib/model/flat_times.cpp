@@ -228,10 +228,19 @@ Estimate alltoall_time(const Terrain& terrain, Size block, Algorithm algorithm, 
     return work(static_cast<double>(blocks) * costs.copy_time(block));
   };
   if (algorithm == Algorithm::pairwise) {
+    // One shift at a time has no flows that cross, but meets each one's worst link.
+    const int samples = std::min(4, members - 1);
+    Estimate one_by_one;
+    for (int sample = 0; sample < samples; ++sample) {
+      const Route route = terrain.shifts(1 + (2 * sample + 1) * (members - 1) / (2 * samples), 1);
+      one_by_one += terrain.exchange(route, 1, block).times((members - 1.0) / samples);
+    }
+    if (radix == 2) return one_by_one;
     Estimate all = direct_time(terrain, block, false);
-    const double waves = static_cast<double>(members - 1) / (radix - 1);
-    Route route = terrain.shifts(1, members - 1);
-    all.time = std::max(all.time, waves * terrain.exchange(route, 1, block).time);
+    const auto batches = static_cast<double>(divide_up(members - 1, radix - 1));
+    all.time = block > costs.eager_bytes
+                   ? terrain.exchange(terrain.shifts(1, members - 1), radix - 1, block).time * batches
+                   : std::max(all.time, one_by_one.time / (radix - 1));
     return all;
   }
   if (algorithm == Algorithm::two_phase) {

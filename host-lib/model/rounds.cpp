@@ -6,8 +6,9 @@ namespace weir::host {
 namespace {
 
 // Adjusted to runs under congestion control. Flows that cross one another lose this much of their rate, and
-// take the time of so many packets to find their shares.
-constexpr double crossing_loss = 1.12, settling_packets = 4;
+// take the time of so many packets to find their shares. Those of a pipeline keep starting and stopping, and
+// lose more.
+constexpr double crossing_loss = 1.12, settling_packets = 4, pipeline_loss = 1.2;
 
 }  // namespace
 
@@ -110,8 +111,9 @@ Estimate Terrain::round(const Route& route, int sends, int receives, Size bytes,
   const auto sent = static_cast<double>(sends * pieces), received = static_cast<double>(receives * pieces);
   const double o = costs.overhead, latency = route.latency;
   const double combine = reduces ? costs.reduce * length : 0;
-  const bool is_paced = costs.paces != 0 && bytes > costs.packet_bytes;
-  const bool crosses = receives > 1 && (both_ways || piece <= costs.eager_bytes);
+  const bool is_burst = piece <= costs.eager_bytes && sends * bytes > 8 * costs.eager_bytes;
+  const bool is_paced = costs.paces != 0 && (bytes > costs.packet_bytes || is_burst);
+  const bool crosses = is_burst || (receives > 1 && (both_ways || piece <= costs.eager_bytes));
   const double pacing = !is_paced ? 1 : (crosses ? crossing_loss : 1) / (1 - costs.headroom);
   const double wire = route.on_host ? 0 : pacing * route.load * std::max(costs.gap, costs.wire_time(piece));
   const double all_wire = std::max(sent, received) * wire;
@@ -143,7 +145,12 @@ Estimate Terrain::round(const Route& route, int sends, int receives, Size bytes,
                      both_ways ? sent * send + received * receive : 0});
   }
   const double cpu = both_ways ? sent * send + received * receive : std::max(sent * send, received * receive);
-  return {time, cpu, all_wire, piece <= costs.eager_bytes && !both_ways ? cpu : time, first, pieces > 1};
+  return {time,
+          cpu,
+          all_wire * (is_paced && !crosses ? pipeline_loss : 1),
+          piece <= costs.eager_bytes && !both_ways ? cpu : time,
+          first,
+          pieces > 1};
 }
 
 }  // namespace weir::host

@@ -85,9 +85,9 @@ class Search {
       }
     }
     const bool spreads = load_.collective == Collective::allgather && method.sharing != Sharing::flat;
-    if (spreads || (reduces(load_.collective) && has_blocks(load_.collective))) {
+    if (spreads || reduces(load_.collective)) {
       for (Size piece = 4 * eager; piece < load_.bytes / 2; piece *= 2) {
-        if (piece * Cutting::most_pieces >= load_.bytes)
+        if (piece * Cutting::most_pieces >= load_.bytes / 2)
           cuttings.push_back({piece, whatever_length, spreads});
       }
     }

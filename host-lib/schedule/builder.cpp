@@ -36,7 +36,7 @@ StepIndex Builder::send(int peer, const Region& from, StepIndex after) {
   StepIndex last = no_step;
   if (peer == spared_) return last;
   cut(from.bytes, cutting_.on_host || is_remote(peer), [&](Extent piece) {
-    last = add({Kind::send, peer, sent_[peer]++, from.part(piece)}, {&after, 1});
+    last = add_message({Kind::send, peer, sent_[peer]++, from.part(piece)}, after);
   });
   return is_remote(peer) ? last : no_step;
 }
@@ -45,7 +45,8 @@ StepIndex Builder::receive(int peer, const Region& to) {
   StepIndex last = no_step;
   if (self_ == spared_) return last;
   cut(to.bytes, cutting_.on_host || is_remote(peer), [&](Extent piece) {
-    last = add({.kind = Kind::receive, .peer = peer, .tag = received_[peer]++, .to = to.part(piece)});
+    last = add_message({.kind = Kind::receive, .peer = peer, .tag = received_[peer]++, .to = to.part(piece)},
+                       no_step);
   });
   return last;
 }
@@ -89,7 +90,19 @@ Region Builder::packed(const std::vector<Region>& regions) {
   return whole;
 }
 
+StepIndex Builder::add_message(const Step& step, StepIndex after) {
+  if (step.from.bytes + step.to.bytes <= long_work || !is_remote(step.peer)) return add(step, {&after, 1});
+  return round_.emplace_back(add(step, std::array{after, round_gate_}));
+}
+
+void Builder::next_round() {
+  if (!round_.empty()) round_gate_ = join(round_);
+  round_.clear();
+}
+
 void Builder::next_segment() {
+  round_.clear();
+  round_gate_ = no_step;
   next_stage();
   // What was taken before the first segment stays.
   if (stage_ends_.empty()) scratch_kept_ = scratch_used_;

@@ -62,6 +62,11 @@ class Builder {
   // Drops messages to the root of a broadcast, which has everything, until it is called with -1.
   int spare(int member) { return std::exchange(spared_, member); }
 
+  // Later long messages on the network wait for those of the round that ends here. Flows share a link fairly,
+  // so one that came early would slow one that others are waiting for, and the delay would grow from round to
+  // round.
+  void next_round();
+
   // A long vector runs through the same stages segment by segment.
   void next_segment();
   void next_stage();
@@ -76,6 +81,7 @@ class Builder {
   }
 
   StepIndex add(const Step& step, std::span<const StepIndex> after = {});
+  StepIndex add_message(const Step& step, StepIndex after);
   StepIndex join(std::vector<StepIndex>& steps);
   void open_stage();
   Hazards& hazards(const Region& region) { return hazards_[region.space == Space::output ? 0 : 1]; }
@@ -94,6 +100,8 @@ class Builder {
   std::unordered_map<int, std::uint32_t> sent_, received_;
   std::vector<StepIndex> fenced_;
   StepIndex gate_ = no_step;
+  std::vector<StepIndex> round_;
+  StepIndex round_gate_ = no_step;
 
   Size scratch_used_ = 0, scratch_kept_ = 0;
   std::vector<std::vector<StepIndex>> stage_ends_;  // by segment

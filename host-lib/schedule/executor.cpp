@@ -11,10 +11,6 @@ using Posted = Transport::Posted;
 // More scratch than this is given back after each run.
 constexpr Size most_scratch_kept = 256 << 10;
 
-// A long message moves only once its receiver has seen it, so the network is polled before more work than
-// this.
-constexpr Size long_work = 8 << 10;
-
 void push(std::vector<StepIndex>& heap, StepIndex index) {
   heap.push_back(index);
   std::ranges::push_heap(heap, std::greater());
@@ -114,6 +110,7 @@ void Executor::compute() {
   const Step& step = schedule_.steps[index];
   if (step.kind == Kind::copy) transport_.copy(at(step.from), at(step.to), step.to.bytes);
   if (step.kind == Kind::reduce) {
+    // A long message moves only once its receiver has seen it.
     if (step.to.bytes > long_work && receiving_ > 0) {
       transport_.poll();
       while (offload() || communicate()) {

@@ -24,6 +24,9 @@ struct Region {
   bool operator==(const Region&) const = default;
 };
 
+// A step on more bytes than this takes long enough to hold others up.
+inline constexpr Size long_work = 8 << 10;
+
 using StepIndex = std::uint32_t;
 
 struct Step {
