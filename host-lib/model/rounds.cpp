@@ -10,6 +10,9 @@ namespace {
 // lose more.
 constexpr double crossing_loss = 1.12, settling_packets = 4, pipeline_loss = 1.2;
 
+// Adjusted too. Long messages that go one way round do not keep their ends in step, so any delay reaches all.
+constexpr double drift_loss = 1.2;
+
 }  // namespace
 
 Estimate& Estimate::operator+=(const Estimate& next) {
@@ -66,9 +69,9 @@ const Pattern& Terrain::pattern(int skip, int size) const {
 }
 
 // A team on a part of the machine brings only its part of the load.
-Route Terrain::route(double switches, double senders, double load) const {
+Route Terrain::route(double switches, double senders, double load, bool one_way) const {
   const double own_load = 1 + (load - 1) * placement_->hosts() / costs_->hosts;
-  return {false, costs_->latency_over(switches), lanes_ * senders * own_load};
+  return {false, costs_->latency_over(switches), lanes_ * senders * own_load, one_way};
 }
 
 Route Terrain::shifts(int skip, int peers) const {
@@ -77,7 +80,7 @@ Route Terrain::shifts(int skip, int peers) const {
   const double apart = skip * stride_, near = std::min<double>(peers, std::floor(members_a_host_ / apart));
   const double senders = (apart * near * (near + 1) / 2 + members_a_host_ * (peers - near)) / peers;
   const Pattern& hosts = pattern(skip, peers + 1);
-  return route(hosts.shift_switches, senders, hosts.shift_load);
+  return route(hosts.shift_switches, senders, hosts.shift_load, (peers + 1) * skip != members_);
 }
 
 Route Terrain::star(int skip, int size) const {
@@ -99,7 +102,7 @@ Route Terrain::groups(int skip, int size) const {
 Route Terrain::ring(int size) const {
   if (fits_a_host(1, size)) return {true, costs_->shared_latency};
   const Pattern& hosts = pattern(1, size);
-  return route(hosts.ring_switches, std::min<double>(stride_, members_a_host_), hosts.ring_load);
+  return route(hosts.ring_switches, std::min<double>(stride_, members_a_host_), hosts.ring_load, size > 2);
 }
 
 Estimate Terrain::round(const Route& route, int sends, int receives, Size bytes, bool reduces,
@@ -115,7 +118,9 @@ Estimate Terrain::round(const Route& route, int sends, int receives, Size bytes,
   const bool is_paced = costs.paces != 0 && (bytes > costs.packet_bytes || is_burst);
   const bool crosses = is_burst || (receives > 1 && (both_ways || piece <= costs.eager_bytes));
   const double pacing = !is_paced ? 1 : (crosses ? crossing_loss : 1) / (1 - costs.headroom);
-  const double wire = route.on_host ? 0 : pacing * route.load * std::max(costs.gap, costs.wire_time(piece));
+  const double drift = route.one_way && piece > costs.eager_bytes ? drift_loss : 1;
+  const double wire =
+      route.on_host ? 0 : pacing * drift * route.load * std::max(costs.gap, costs.wire_time(piece));
   const double all_wire = std::max(sent, received) * wire;
 
   double send = o + costs.copy * length, receive = send + combine, time = 0, first = 0;

@@ -35,7 +35,8 @@ struct Estimate {
 struct Route {
   bool on_host = false;
   double latency = 0;
-  double load = 1;  // flows that share the busiest link
+  double load = 1;       // flows that share the busiest link
+  bool one_way = false;  // a member does not hear from those that it sends to
 };
 
 // A team, as it lies on the machine.
@@ -86,7 +87,7 @@ class Terrain {
         lanes_(lanes) {}
 
   [[nodiscard]] bool fits_a_host(int skip, int size) const;
-  [[nodiscard]] Route route(double switches, double senders, double load) const;
+  [[nodiscard]] Route route(double switches, double senders, double load, bool one_way = false) const;
 
   const Costs* costs_;
   const Placement* placement_;
