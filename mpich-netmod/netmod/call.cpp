@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <array>
+#include <tuple>
 
 namespace weir::netmod {
 namespace {
@@ -104,6 +105,25 @@ bool Call::has_root() const {
 
 bool Call::empty() const {
   return bytes_ == 0 && !comm_.inter && shapes.at(arguments_.collective).sized_alike;
+}
+
+bool Call::is_plain() const {
+  // The top two bits of MPICH's handles say so.
+  const auto is_predefined = [](int handle) { return (handle ^ MPI_INT) >> 30 == 0; };
+  const auto is_plain_side = [&](const std::optional<Layout>& side) {
+    return !side || is_predefined(side->type);
+  };
+  return arguments_.sendcounts == nullptr && arguments_.recvcounts == nullptr &&
+         !host::has_private_lengths(collective_) && is_plain_side(gives_) && is_plain_side(takes_) &&
+         (!host::reduces(collective_) || is_predefined(arguments_.op));
+}
+
+bool Call::has(const weir_call& arguments) const {
+  const auto fields = [](const weir_call& call) {
+    return std::tie(call.recvbuf, call.sendbuf, call.collective, call.form, call.comm, call.recvcount,
+                    call.sendcount, call.recvtype, call.sendtype, call.op, call.root);
+  };
+  return fields(arguments) == fields(arguments_);
 }
 
 void Call::lay_out() {

@@ -33,6 +33,11 @@ class Call {
   // Whether every member knows that no data moves.
   [[nodiscard]] bool empty() const;
 
+  // Whether the same arguments will always mean the same call: they have no arrays, and name only what is
+  // predefined.
+  [[nodiscard]] bool is_plain() const;
+  [[nodiscard]] bool has(const weir_call& arguments) const;
+
  private:
   struct Arrays {
     std::vector<MPI_Aint> counts, displacements;

@@ -1,6 +1,11 @@
 #include "mpich-netmod/netmod/collectives.hpp"
 
 namespace weir::netmod {
+namespace {
+
+constexpr std::size_t most_repeatable = 8;
+
+}  // namespace
 
 const std::shared_ptr<Communicator>& Collectives::communicator(MPI_Comm handle) {
   std::shared_ptr<Communicator>& known = communicators_[handle];
@@ -8,8 +13,30 @@ const std::shared_ptr<Communicator>& Collectives::communicator(MPI_Comm handle) 
   return known;
 }
 
+void Collectives::set_rules(MPI_Comm handle, const char* text) {
+  forget_choices(*communicator(handle));
+  communicator(handle)->set_rules(text);
+}
+
+void Collectives::comm_freed(MPI_Comm handle) {
+  if (const auto freed = communicators_.extract(handle)) forget_choices(*freed.mapped());
+}
+
+void Collectives::forget_choices(Communicator& communicator) {
+  communicator.next_epoch();
+  std::erase_if(repeatable_,
+                [](const std::shared_ptr<Operation>& operation) { return !operation->is_repeatable(); });
+}
+
 std::shared_ptr<Operation> Collectives::make(const weir_call& arguments) {
   forget_finished();
+  for (auto each = repeatable_.end(); each != repeatable_.begin();) {
+    if (!(*--each)->call().has(arguments)) continue;
+    std::shared_ptr<Operation> operation = std::move(*each);
+    repeatable_.erase(each);
+    operation->repeat();
+    return operation;
+  }
   return std::make_shared<Operation>(arguments, communicator(arguments.comm), spares_);
 }
 
@@ -61,8 +88,13 @@ bool Collectives::advance() {
 }
 
 void Collectives::forget_finished() {
-  std::erase_if(under_way_,
-                [](const std::shared_ptr<Operation>& operation) { return !operation->running(); });
+  std::erase_if(under_way_, [&](const std::shared_ptr<Operation>& operation) {
+    if (operation->running()) return false;
+    if (!operation->is_repeatable()) return true;
+    if (repeatable_.size() == most_repeatable) repeatable_.erase(repeatable_.begin());
+    repeatable_.push_back(operation);
+    return true;
+  });
 }
 
 }  // namespace weir::netmod

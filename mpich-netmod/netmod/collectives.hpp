@@ -22,7 +22,8 @@ class Collectives {
   bool advance();
 
   const std::shared_ptr<Communicator>& communicator(MPI_Comm handle);
-  void comm_freed(MPI_Comm handle) { communicators_.erase(handle); }
+  void set_rules(MPI_Comm handle, const char* text);
+  void comm_freed(MPI_Comm handle);
 
   // Oldest first. Some may have just finished.
   [[nodiscard]] const std::vector<std::shared_ptr<Operation>>& under_way() const { return under_way_; }
@@ -30,6 +31,7 @@ class Collectives {
  private:
   std::shared_ptr<Operation> make(const weir_call& arguments);
   void forget_finished();
+  void forget_choices(Communicator& communicator);
 
   Network& network_;
   Policy policy_;
@@ -37,6 +39,7 @@ class Collectives {
   std::unordered_map<MPI_Comm, std::shared_ptr<Communicator>> communicators_;
   std::unordered_map<void*, std::shared_ptr<Operation>> persistent_;
   std::vector<std::shared_ptr<Operation>> under_way_;
+  std::vector<std::shared_ptr<Operation>> repeatable_;  // the latest last
 };
 
 }  // namespace weir::netmod

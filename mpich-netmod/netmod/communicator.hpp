@@ -53,6 +53,11 @@ class Communicator {
   // Calls and persistent requests are numbered apart, from 1 on, alike at every member.
   std::uint32_t next_number(bool persistent) { return ++(persistent ? requests_ : calls_); }
 
+  // Rises when what was chosen for earlier calls no longer holds: the rules have changed, or the handle is
+  // freed.
+  [[nodiscard]] std::uint64_t epoch() const { return epoch_; }
+  void next_epoch() { ++epoch_; }
+
  private:
   [[nodiscard]] host::Rules all_rules() const;
 
@@ -63,6 +68,7 @@ class Communicator {
   bool are_rules_set_ = false;
   std::optional<Members> members_, leaders_;
   std::shared_ptr<Group> group_;
+  std::uint64_t epoch_ = 0;
   std::uint32_t calls_ = 0, requests_ = 0;
 };
 

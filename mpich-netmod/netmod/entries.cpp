@@ -96,7 +96,7 @@ void comm_freed(MPI_Comm comm) {
 }
 
 int set_rules(MPI_Comm comm, const char* text) {
-  return error_of([&] { netmod->collectives.communicator(comm)->set_rules(text); });
+  return error_of([&] { netmod->collectives.set_rules(comm, text); });
 }
 
 const char* rules(MPI_Comm comm) {

@@ -51,7 +51,9 @@ Operation::Operation(const weir_call& arguments, std::shared_ptr<Communicator> c
     : call_(arguments),
       communicator_(std::move(communicator)),
       spares_(spares),
-      number_(communicator_->next_number(is_persistent())) {
+      number_(communicator_->next_number(is_persistent())),
+      epoch_(communicator_->epoch()),
+      is_plain_(!is_persistent() && call_.is_plain()) {
   const weir_comm& comm = call_.comm();
   if (host::reduces(call_.collective()) && !comm.inter && !call_.empty()) {
     arithmetic_ = spares.arithmetic(arguments.op, arguments.recvtype);

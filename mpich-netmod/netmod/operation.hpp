@@ -35,6 +35,12 @@ class Operation {
   // Starts a non-blocking or persistent call. The request is completed, with the error if there is one.
   void start(Request* request);
 
+  // Whether, having finished, it can serve another call with the same arguments; and to make it do so.
+  [[nodiscard]] bool is_repeatable() const {
+    return is_plain_ && error_ == MPI_SUCCESS && epoch_ == communicator_->epoch();
+  }
+  void repeat() { number_ = communicator_->next_number(false); }
+
   // True if that did anything.
   bool advance();
 
@@ -64,6 +70,8 @@ class Operation {
   std::shared_ptr<Communicator> communicator_;
   Spares& spares_;
   std::uint32_t number_;
+  std::uint64_t epoch_;
+  bool is_plain_;
   Arithmetic arithmetic_;
   std::optional<Staging> staging_;
   std::shared_ptr<const host::Plan> plan_;

@@ -101,6 +101,12 @@ TEST(Rules, OfACommunicatorBeatThoseOfThePlatform) {
   EXPECT_EQ(paths_of(result), (Paths{{"a rule says so", 3}, {"switch", 1}}));
 }
 
+TEST(Rules, ApplyToACallThatWasMadeBefore) {
+  const Result result = run_case({"repeats"});
+  EXPECT_EQ(paths_of(result), (Paths{{"switch", 6}, {"a rule says so", 6}}));
+  EXPECT_EQ(result.summary["fabric"]["groups_left"], 0);
+}
+
 TEST(Rules, DoNotOverrideAModeThatOffloadsNothing) {
   EXPECT_EQ(paths_of(run_case({.name = "hints", .mode = "host"})), (Paths{{"offload is off", 4}}));
   EXPECT_THAT(algorithms_of(run_case({.name = "hints", .mode = "mpich"}), "allreduce"), ElementsAre("mpich"));

@@ -48,6 +48,25 @@ void hints(const World& /*world*/) {
   MPI_Comm_free(&comm);
 }
 
+// One call, with the same buffers and handles each time, whose meaning changes. The rules do, and then the
+// members.
+void repeats(const World& world) {
+  int value = 0;
+  const auto sum_on = [&](MPI_Comm comm) {
+    value = 1;
+    MPI_Allreduce(MPI_IN_PLACE, &value, 1, MPI_INT, MPI_SUM, comm);
+    require(value == size_of(comm));
+  };
+  for (const int parts : {1, 2}) {
+    MPI_Comm comm = split_world(world.rank % parts, 0);
+    for (const char* rules : {"", "all host"}) {
+      MPI_Comm_set_info(comm, Rules(rules));
+      for (int turn = 0; turn < 3; ++turn) sum_on(comm);
+    }
+    MPI_Comm_free(&comm);
+  }
+}
+
 void bad_hints(const World& /*world*/) {
   const auto names_it = [](int error) {
     return class_of(error) == MPI_ERR_INFO_VALUE &&
@@ -119,9 +138,13 @@ void unequal_lengths(const World& world) {
 }  // namespace
 
 Cases choice_cases() {
-  return {{"hints", hints},         {"bad_hints", bad_hints},
-          {"all_kinds", all_kinds}, {"interleaved", interleaved},
-          {"hosts", hosts},         {"unequal_lengths", unequal_lengths}};
+  return {{"hints", hints},
+          {"repeats", repeats},
+          {"bad_hints", bad_hints},
+          {"all_kinds", all_kinds},
+          {"interleaved", interleaved},
+          {"hosts", hosts},
+          {"unequal_lengths", unequal_lengths}};
 }
 
 }  // namespace weir::test
