@@ -31,6 +31,9 @@ using Cookie = std::uint64_t;
 // A host's own name for a group. It is never used twice.
 using GroupHandle = std::uint32_t;
 
+// A rank's endpoints are numbered from 0.
+inline constexpr unsigned endpoint_bits = 3, max_endpoints = 1U << endpoint_bits;
+
 // Carried with a message; it means nothing to the NIC.
 struct Envelope {
   std::uint64_t tag;
@@ -40,10 +43,11 @@ struct Envelope {
 
 // ---- Commands, from the host. Sends and Offers to one peer arrive in order. A peer may be the host itself.
 
-// Sends the inline bytes. There is no Done: the NIC gives the queue space back with Drained.
+// Sends the inline bytes. The NIC gives the queue space back with Drained.
 struct Send {
   Rank peer;
   Envelope envelope;
+  Cookie receipt = 0;  // unless it is 0, Done comes with this cookie when the peer has the message
 };
 
 // Announces a long message. Done comes when the peer has fetched it.
@@ -52,7 +56,8 @@ struct Offer {
   Envelope envelope;
   std::uint64_t address, length;
   Cookie cookie;
-  std::uint64_t lane = 0;  // the data of one lane to one peer is one flow, and leaves in order
+  std::uint64_t lane = 0;          // the data of one lane to one peer is one flow, and leaves in order
+  std::uint8_t wants_receipt = 0;  // with 1, Done waits until the last byte has arrived, not only left
 };
 
 // Takes the first `length` bytes of an Offered message, possibly none, and ends the offer.
@@ -93,7 +98,53 @@ struct Collective {
   Cookie cookie;
 };
 
-using Command = std::variant<Send, Offer, Fetch, Join, Leave, Collective>;
+// The bits of Expose::rights and Expose::reported.
+inline constexpr std::uint8_t remote_read = 1, remote_write = 2;
+
+// Lets peers reach a region through an endpoint, in place of any that has its key there. Done comes when they
+// can.
+struct Expose {
+  std::uint64_t key;
+  std::uint64_t address, length;
+  std::uint64_t base;  // what peers call its first byte
+  std::uint8_t endpoint;
+  std::uint8_t rights;
+  std::uint8_t reported;  // the accesses that raise Accessed
+  Cookie cookie;
+};
+
+// Done comes when no more accesses can begin. Those that have begun go on.
+struct Hide {
+  std::uint64_t key;
+  std::uint8_t endpoint;
+  Cookie cookie;
+};
+
+// A place in a peer's region.
+struct Remote {
+  std::uint64_t key, position;
+  std::uint8_t endpoint, own_endpoint;
+};
+
+// Up to max_inline_bytes are inline, and the address is not used. Done comes when the bytes are in the peer's
+// memory.
+struct Write {
+  Rank peer;
+  Remote to;
+  std::uint64_t address, length;
+  std::uint8_t has_data;  // 1 raises Accessed with `data`, whatever the region reports
+  std::uint64_t data;
+  Cookie cookie;
+};
+
+struct Read {
+  Rank peer;
+  Remote from;
+  std::uint64_t address, length;
+  Cookie cookie;
+};
+
+using Command = std::variant<Send, Offer, Fetch, Join, Leave, Collective, Expose, Hide, Write, Read>;
 
 // ---- Events, from the NIC.
 
@@ -118,6 +169,7 @@ enum class Status : std::uint8_t {
   broken,     // the group had a mismatch before; no buffer was touched
   mismatch,   // the members disagreed on the signature
   fault,      // a buffer is not in the host's memory
+  denied,     // the peer has no region with this key, these bytes and this right
 };
 
 // The collectives of one group are Done in order.
@@ -134,7 +186,16 @@ struct Drained {
   std::uint64_t bytes;
 };
 
-using Event = std::variant<Received, Offered, Done, Drained>;
+// A peer has written to a region, or the last byte that it reads has left.
+struct Accessed {
+  Rank peer;
+  Remote place;        // as the peer named it
+  std::uint8_t right;  // remote_read or remote_write
+  bool has_data;
+  std::uint64_t length, data;
+};
+
+using Event = std::variant<Received, Offered, Done, Drained, Accessed>;
 
 // Up to four rounds of a group's own slots beat a host algorithm; a longer vector needs a window.
 constexpr bool needs_window(const hw::Configuration& switches, std::uint64_t length) {

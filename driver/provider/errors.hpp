@@ -22,6 +22,8 @@ constexpr int error_of(abi::Status status) {
       return FI_WEIR_MISMATCH;
     case abi::Status::fault:
       return FI_EFAULT;
+    case abi::Status::denied:
+      return FI_EACCES;
   }
   return FI_EOTHER;
 }
@@ -38,6 +40,8 @@ inline const char* explain(int error) {
       return "members disagreed on kind, root, length, operator or type";
     case FI_EFAULT:
       return "a buffer is not in the process's memory";
+    case FI_EACCES:
+      return "the target has no region with this key, these bytes and this right";
     default:
       return fi_strerror(error);
   }

@@ -107,6 +107,7 @@ class Port {
   void handle(const abi::Offered& offered, Bytes bytes);
   void handle(const abi::Done& done, Bytes bytes);
   void handle(const abi::Drained& drained, Bytes bytes);
+  void handle(const abi::Accessed& /*access*/, Bytes /*bytes*/) {}  // it exposes no region
 
   driver::QueuePair& nic_;
   Inbox& inbox_;

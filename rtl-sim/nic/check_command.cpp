@@ -28,10 +28,39 @@ struct Checker {
     require(transfer.address != 0 || transfer.length == 0, "a long message has a null buffer");
   }
 
+  static void check_endpoint(unsigned endpoint) {
+    require(endpoint < abi::max_endpoints, "a remote access or a region names an endpoint that cannot exist");
+  }
+
+  static void check_remote(const abi::Remote& remote) {
+    check_endpoint(remote.endpoint);
+    check_endpoint(remote.own_endpoint);
+  }
+
   void operator()(const abi::Send& send) const { check_peer(send.peer); }
   void operator()(const abi::Offer& offer) const { check_transfer(offer); }
   void operator()(const abi::Fetch& fetch) const { check_transfer(fetch); }
+  void operator()(const abi::Hide& hide) const { check_endpoint(hide.endpoint); }
   void operator()(const abi::Leave& /*leave*/) const {}
+
+  void operator()(const abi::Expose& region) const {
+    check_endpoint(region.endpoint);
+    require((region.rights | region.reported) <= (abi::remote_read | abi::remote_write),
+            "a region has an unknown right");
+    require(region.length <= ~std::max(region.address, region.base), "a region ends past the last address");
+  }
+
+  void operator()(const abi::Read& read) const {
+    check_remote(read.from);
+    check_transfer(read);
+  }
+
+  void operator()(const abi::Write& write) const {
+    check_remote(write.to);
+    if (write.length > abi::max_inline_bytes) return check_transfer(write);
+    check_peer(write.peer);
+    require(bytes.size() == write.length, "a write's inline bytes are not as many as its length");
+  }
 
   void operator()(const abi::Join& /*join*/) const {
     std::vector<Rank> members = members_of_join(bytes);
