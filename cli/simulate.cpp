@@ -2,6 +2,7 @@
 
 #include <nlohmann/json.hpp>
 
+#include "cli/debug_options.hpp"
 #include "cli/profile/options.hpp"
 #include "cli/profile/profiler.hpp"
 #include "cli/profile/recording.hpp"
@@ -33,7 +34,10 @@ std::vector<std::string> load_recording(const RunOptions& options) {
 
 }  // namespace
 
-void add_recording_options(Command& command, RunOptions& run) { add_trace_and_replay(command, run, true); }
+void add_recording_options(Command& command, RunOptions& run) {
+  add_trace_and_replay(command, run, true);
+  add_debug_options(command, run.job);
+}
 
 Summary simulate(const RunOptions& options, const Machine& machine) {
   ProgressLine progress;
@@ -42,10 +46,13 @@ Summary simulate(const RunOptions& options, const Machine& machine) {
   job.seed = options.machine.seed;
   job.recording = load_recording(options);
   job.journal = profiler.get();
+  for (const std::string file : {profile_file, trace_file, recording_file}) {
+    if (profiler != nullptr) job.unfinished_files.push_back(options.out / (file + ".partial"));
+  }
   add_run_variables(options, machine, job.environment);
   job.on_progress = [&](Picoseconds simulated) {
     if (options.job.on_progress) options.job.on_progress(simulated);
-    progress.show(simulated);
+    if (!options.job.debugging.rank) progress.show(simulated);
   };
   const auto started = std::chrono::steady_clock::now();
   launch::Outcome outcome = launch::run_job(job, machine.platform, machine.network);
@@ -65,6 +72,7 @@ void report(const Summary& summary, const ResultsFolder& results) {
 
 int simulate_and_report(const RunOptions& options) {
   check_recording_options(options);
+  check_debug_options(options);
   const Machine machine(options.machine);
   const ResultsFolder results(options);
   RunOptions reporting = options;

@@ -6,7 +6,7 @@
 
 namespace weir::cli {
 
-// What `weir run` records and replays.
+// What `weir run` records and replays, and its options for debugging.
 void add_recording_options(Command& command, RunOptions& run);
 
 // Runs the job with a progress line. The summary refers to both arguments.

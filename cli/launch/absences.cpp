@@ -10,10 +10,11 @@ constexpr int fastest_pace = 100;
 }  // namespace
 
 Absences::Absences(const sim::Channel& channel, const Processes& processes, sim::Keeper& keeper,
-                   Picoseconds pass_over_after)
+                   Picoseconds pass_over_after, std::optional<Rank> debugged)
     : channel_(channel),
       processes_(processes),
       keeper_(keeper),
+      debugged_(debugged),
       patience_(std::chrono::duration_cast<Clock::duration>(pass_over_after)),
       interval_(std::clamp<Clock::duration>(patience_ / 4, 10ms, 250ms)),
       next_round_(Clock::now() + interval_),
@@ -42,7 +43,7 @@ void Absences::check(Rank rank, Clock::time_point now) {
 
   // One tick may come from a thread that only wakes now and then.
   const bool has_computed = status.cpu_ticks > std::exchange(watch.cpu_ticks, status.cpu_ticks) + 1;
-  if (!status.is_asleep || has_computed) watch.last_awake = now;
+  if (!status.is_asleep || has_computed || rank == debugged_) watch.last_awake = now;
   if (now > watch.last_awake && now - watch.last_awake >= patience_)
     keeper_.pass_over(rank, fastest_pace * interval_);
 }

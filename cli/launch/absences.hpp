@@ -10,7 +10,7 @@ namespace weir::launch {
 class Absences {
  public:
   Absences(const sim::Channel& channel, const Processes& processes, sim::Keeper& keeper,
-           Picoseconds pass_over_after);
+           Picoseconds pass_over_after, std::optional<Rank> debugged);
 
   // Call it often. It looks at the processes a few times in each run.pass_over_after.
   void check();
@@ -31,6 +31,7 @@ class Absences {
   const sim::Channel& channel_;
   const Processes& processes_;
   sim::Keeper& keeper_;
+  std::optional<Rank> debugged_;  // it is waited for, however long its user thinks
   Clock::duration patience_, interval_;
   Clock::time_point next_round_;
   std::uint64_t round_ = 1;

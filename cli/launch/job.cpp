@@ -1,5 +1,8 @@
 #include "cli/launch/job.hpp"
 
+#include "cli/launch/debugger.hpp"
+#include "cli/launch/mpi_choice.hpp"
+#include "cli/launch/resources.hpp"
 #include "cli/launch/supervisor.hpp"
 
 namespace weir::launch {
@@ -37,7 +40,7 @@ Outcome gather_outcome(const Ending& ending, const sim::Channel& channel) {
   Outcome outcome{ending.exit_status, ending.cause};
   for (Rank rank = 0; rank < channel.ranks(); ++rank) {
     const abi::Slot& slot = channel.slot(rank);
-    keep_largest(outcome.simulated, slot.account.clock.load());
+    keep_largest(outcome.simulated, std::min(slot.account.clock.load(), abi::end_of_time));
     keep_largest(outcome.compute, slot.account.compute);
     keep_largest(outcome.too_short_compute, slot.account.too_short_compute);
     keep_largest(outcome.skipped_polling, slot.account.skipped_polling);
@@ -50,6 +53,18 @@ Outcome gather_outcome(const Ending& ending, const sim::Channel& channel) {
   return outcome;
 }
 
+// Several ranks that never met the network have figures that only look like a simulation's. One rank alone
+// has no use for it.
+void check_attachment(const Job& job, const sim::Channel& channel, Outcome& outcome) {
+  constexpr int refused = 2;
+  if (job.mpi == Mpi::none || outcome.exit_status != 0 || job.debugging.rank) return;
+  for (Rank rank = 0; rank < channel.ranks(); ++rank) {
+    if (channel.slot(rank).pid != 0) return;
+  }
+  (channel.ranks() == 1 ? outcome.warning : outcome.cause) = no_attachment_remedy(job.mpi);
+  if (channel.ranks() > 1) outcome.exit_status = refused;
+}
+
 }  // namespace
 
 Outcome run_job(const Job& job, const Platform& platform, const manager::Network& network) {
@@ -58,10 +73,12 @@ Outcome run_job(const Job& job, const Platform& platform, const manager::Network
     throw std::invalid_argument("a run has 1 to " + std::to_string(max_ranks) + " ranks");
   }
   sim::Keeper::check(platform);
-  const sim::Channel channel(
-      platform, ranks, network.ranks_per_host,
-      {job.compute == Compute::measured, job.journal != nullptr, job.seed, job.recording});
+  const sim::ClockOptions clocks{job.compute == Compute::measured, job.journal != nullptr, job.seed,
+                                 job.recording};
+  require_room(ranks, sim::Channel::size_for(ranks, clocks));
+  const sim::Channel channel(platform, ranks, network.ranks_per_host, clocks);
   Signals signals;
+  if (job.debugging.rank) signals.leave_ctrl_c_alone();
   Processes processes(job, channel, signals);
 
   // Before the fabric is built: a small process forks faster, and the ranks load meanwhile.
@@ -78,7 +95,9 @@ Outcome run_job(const Job& job, const Platform& platform, const manager::Network
     if (job.on_abandoned) job.on_abandoned(outcome);
     std::_Exit(outcome.exit_status);
   });
-  sim::Keeper keeper(channel, platform, network, {.links = job.journal != nullptr});
+  sim::Keeper keeper(channel, platform, network, {.links = job.journal != nullptr},
+                     {job.debugging.stop_after.value_or(abi::never),
+                      [&](pid_t process) { return processes.is_of_the_run(process); }});
   watch.reset();
 
   std::optional<JournalReader> journal;
@@ -86,9 +105,13 @@ Outcome run_job(const Job& job, const Platform& platform, const manager::Network
   Supervisor supervisor(job, platform, channel, signals, processes, keeper, journal ? &*journal : nullptr,
                         std::move(pmi_sockets));
   const Ending ending = supervisor.run();
+  if (job.debugging.rank)
+    hand_over_to_debugger(*job.debugging.rank, ending.cause, channel, processes, signals);
   processes.kill_all();  // while their sockets are open, or each would complain of PMI
 
   Outcome outcome = gather_outcome(ending, channel);
+  check_attachment(job, channel, outcome);
+  outcome.simulated = std::max(outcome.simulated, ending.reached);
   outcome.deterministic = keeper.is_deterministic();
   outcome.fabric = keeper.counters();
   if (journal) journal->finish(outcome.simulated);

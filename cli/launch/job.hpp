@@ -1,9 +1,11 @@
 // Runs a program's ranks on a simulated network, from their start to the last one's end.
 #pragma once
 
+#include <array>
 #include <cstdint>
 #include <functional>
 #include <map>
+#include <optional>
 #include <string>
 #include <vector>
 
@@ -12,6 +14,18 @@
 namespace weir::launch {
 
 enum class Compute : std::uint8_t { measured, none };
+
+// Weir's MPI stands in for the program's; or the program keeps its own; or it is not meant to communicate.
+enum class Mpi : std::uint8_t { weir, own, none };
+inline constexpr std::array mpi_names{"weir", "own", "none"};
+
+// The wrapper and the debugger are text for a shell.
+struct Debugging {
+  std::string wrapper;       // in front of every rank's command; or empty
+  std::optional<Rank> rank;  // that runs under the debugger
+  std::string debugger = "gdb -q";
+  std::optional<Picoseconds> stop_after;
+};
 
 class JournalListener;
 struct Outcome;
@@ -23,6 +37,9 @@ struct Job {
   std::uint64_t seed = 1;              // of host.noise
   std::vector<std::string> recording;  // of each rank's compute, to replay; or empty
   JournalListener* journal = nullptr;  // null if the ranks keep none
+  Mpi mpi = Mpi::weir;
+  Debugging debugging;
+  std::vector<std::string> unfinished_files;  // to be removed if the launcher is killed
 
   // Called a few times a wall-clock second with the simulated time reached, if set.
   std::function<void(Picoseconds)> on_progress;
@@ -52,6 +69,7 @@ struct Outcome {
   std::string cause;        // why the run ended early, in lines for the user; empty if it did not
   Picoseconds simulated{};  // the latest clock of any rank
   bool deterministic = true;
+  std::string warning;  // in lines for the user; or empty
 
   // Each of the rank where it is largest.
   Picoseconds compute{};            // charged for bursts outside MPI

@@ -56,7 +56,8 @@ std::string folder_of(pid_t process) { return "/proc/" + std::to_string(process)
 std::optional<ProcessStatus> status_of(pid_t process) {
   const std::optional<Stat> stat = read_stat(folder_of(process));
   if (!stat) return std::nullopt;
-  ProcessStatus status{stat->has_ended() && stat->threads <= 1, stat->is_asleep(), stat->cpu_ticks};
+  ProcessStatus status{stat->has_ended() && stat->threads <= 1, stat->is_asleep(), stat->cpu_ticks,
+                       stat->parent, stat->state == 't'};
   if (stat->threads > 1) {
     const std::string tasks = folder_of(process) + "/task/";
     for (const pid_t thread : numbered_entries(tasks)) {
@@ -65,6 +66,18 @@ std::optional<ProcessStatus> status_of(pid_t process) {
     }
   }
   return status;
+}
+
+std::vector<pid_t> processes_with(const std::string& variable) {
+  std::vector<pid_t> found = numbered_entries("/proc");
+  std::erase_if(found, [&](pid_t process) {
+    std::ifstream environment(folder_of(process) + "/environ");
+    for (std::string entry; std::getline(environment, entry, '\0');) {
+      if (entry == variable) return false;
+    }
+    return true;
+  });
+  return found;
 }
 
 ProcessTree::ProcessTree() {

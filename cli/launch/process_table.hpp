@@ -6,6 +6,7 @@
 #include <cstdint>
 #include <map>
 #include <optional>
+#include <string>
 #include <vector>
 
 namespace weir::launch {
@@ -14,9 +15,14 @@ struct ProcessStatus {
   bool has_ended;
   bool is_asleep;           // every thread; one that is stopped or waits for a disk is not
   std::uint64_t cpu_ticks;  // with those of its children that have ended
+  pid_t parent;
+  bool is_traced_and_stopped;
 };
 
 std::optional<ProcessStatus> status_of(pid_t process);
+
+// Those that were started with this NAME=VALUE in their environment.
+std::vector<pid_t> processes_with(const std::string& variable);
 
 // Who is whose child, at one moment.
 class ProcessTree {

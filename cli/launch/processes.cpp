@@ -7,7 +7,10 @@
 #include <sys/socket.h>
 #include <sys/wait.h>
 
+#include "cli/launch/mpi_choice.hpp"
 #include "cli/launch/process_table.hpp"
+#include "cli/launch/rank_command.hpp"
+#include "driver/clock/run_protocol.hpp"
 
 namespace weir::launch {
 namespace {
@@ -24,14 +27,9 @@ std::vector<char*> pointers_to(std::vector<std::string>& texts) {
 }
 
 // Returns the limit as it was.
-rlimit allow_a_socket_each(Rank ranks) {
-  constexpr rlim_t other_files = 80;
+rlimit allow_many_sockets() {
   rlimit original{};
   checked(getrlimit(RLIMIT_NOFILE, &original), "getrlimit");
-  if (original.rlim_max < ranks + other_files) {
-    throw std::invalid_argument(fmt::format("{} ranks need {} open files, but the limit (ulimit -Hn) is {}",
-                                            ranks, ranks + other_files, original.rlim_max));
-  }
   const rlimit raised{original.rlim_max, original.rlim_max};
   checked(setrlimit(RLIMIT_NOFILE, &raised), "setrlimit");
   return original;
@@ -49,13 +47,18 @@ void favour_context_switches() {
 }  // namespace
 
 Processes::Processes(const Job& job, const sim::Channel& channel, const Signals& signals)
-    : command_(job.command),
+    : job_(job),
       environment_(rank_environment(job.environment)),
       signals_(signals),
-      original_file_limit_(allow_a_socket_each(channel.ranks())),
+      original_file_limit_(allow_many_sockets()),
       pmi_number_(checked(fcntl(channel.doorbell(), F_DUPFD_CLOEXEC, channel.doorbell()), "fcntl")) {
   bystanders_ = adopted();
-  if (command_.empty()) throw std::invalid_argument("no program to run");
+  if (job.command.empty()) throw std::invalid_argument("no program to run");
+  choose_mpi(job.mpi, environment_);
+  environment_[driver::run_tag_variable] = janitor_.emplace(job.unfinished_files).tag();
+  environment_.erase(driver::stop_variable);
+  if (const std::optional<Picoseconds> stop = job.debugging.stop_after)
+    environment_[driver::stop_variable] = std::to_string(stop->count());
   environment_[abi::channel_variable] = std::to_string(channel.memory());
   environment_["PMI_FD"] = std::to_string(pmi_number_.get());
   environment_["PMI_SIZE"] = std::to_string(channel.ranks());
@@ -82,18 +85,21 @@ Descriptor Processes::start_next() {
   Descriptor failure_pipe(ends[1]);
 
   const pid_t pid = fork();
-  if (pid < 0)
-    throw std::invalid_argument(fmt::format("cannot start rank {}: {}", rank, std::strerror(errno)));
+  if (pid < 0) {
+    throw std::invalid_argument(fmt::format("cannot start rank {}: {}{}", rank, std::strerror(errno),
+                                            errno == EAGAIN ? "; too many processes (ulimit -u)" : ""));
+  }
   if (pid == 0) become_rank(rank, theirs.get(), failure_pipe.get());
   pids_.push_back(pid);
   alive_.emplace(pid, rank);
 
   failure_pipe = {};
   if (int error = 0; rank == 0 && read(failures.get(), &error, sizeof error) > 0) {
-    const bool lacks_slash = error == ENOENT && access(command_[0].c_str(), X_OK) == 0 &&
-                             command_[0].find('/') == std::string::npos;
-    throw std::invalid_argument(fmt::format("cannot run {}: {}{}", command_[0], std::strerror(error),
-                                            lacks_slash ? fmt::format(" (try ./{})", command_[0]) : ""));
+    const std::string& program = job_.command[0];
+    const bool lacks_slash =
+        error == ENOENT && access(program.c_str(), X_OK) == 0 && program.find('/') == std::string::npos;
+    throw std::invalid_argument(fmt::format("cannot run {}: {}{}", program, std::strerror(error),
+                                            lacks_slash ? fmt::format(" (try ./{})", program) : ""));
   }
   return ours;
 }
@@ -104,17 +110,20 @@ void Processes::become_rank(Rank rank, int pmi_socket, int failure_pipe) {
   if (getppid() != launcher_) _exit(cannot_run);
 
   dup2(pmi_socket, pmi_number_.get());
-  if (rank > 0) dup2(open("/dev/null", O_RDONLY | O_CLOEXEC), STDIN_FILENO);
+  if (rank != job_.debugging.rank.value_or(0)) dup2(open("/dev/null", O_RDONLY | O_CLOEXEC), STDIN_FILENO);
   setrlimit(RLIMIT_NOFILE, &original_file_limit_);
   favour_context_switches();
+  // Ctrl-C reaches the ranks too, and they must live to say what they wait for.
+  if (rank != job_.debugging.rank) signal(SIGINT, SIG_IGN);
   sigprocmask(SIG_SETMASK, &signals_.original_mask(), nullptr);
 
   environment_["PMI_RANK"] = environment_[abi::rank_variable] = std::to_string(rank);
+  std::vector<std::string> command = rank_command(job_, rank, environment_);
   std::vector<std::string> entries;
   for (const auto& [name, value] : environment_) entries.push_back(fmt::format("{}={}", name, value));
   std::vector<char*> variables = pointers_to(entries);
   environ = variables.data();  // for the search of PATH too
-  execvp(command_[0].c_str(), pointers_to(command_).data());
+  execvp(command[0].c_str(), pointers_to(command).data());
 
   const int error = errno;
   if (write(failure_pipe, &error, sizeof error) < 0)
@@ -126,6 +135,7 @@ std::optional<Processes::Exit> Processes::reap() {
   int status = 0;
   for (pid_t pid = 0; (pid = waitpid(-1, &status, WNOHANG)) > 0;) {
     if (const auto found = alive_.extract(pid)) return Exit{found.mapped(), status};
+    if (janitor_->has_died(pid)) return Exit{std::nullopt, status};
     std::erase(bystanders_, pid);
   }
   return std::nullopt;
@@ -139,9 +149,22 @@ void Processes::kill_all() {
   do {
     std::erase_if(victims, [](pid_t pid) { return kill(pid, SIGKILL) != 0; });
     for (const pid_t pid : victims) waitpid(pid, nullptr, 0);
+    janitor_->dismiss();
     victims = adopted();
     std::erase_if(victims, [](pid_t pid) { return kill(pid, 0) != 0; });  // it has become another user's
   } while (!victims.empty());
+}
+
+// An orphan has become the launcher's child, and is known by the run's tag.
+bool Processes::is_of_the_run(pid_t process) const {
+  constexpr int most_generations = 100;
+  pid_t ancestor = process;
+  for (int generation = 0; generation < most_generations && ancestor > 1; ++generation) {
+    if (alive_.contains(ancestor)) return true;
+    ancestor = status_of(ancestor).value_or(ProcessStatus{}).parent;
+  }
+  const std::string tag = fmt::format("{}={}", driver::run_tag_variable, janitor_->tag());
+  return std::ranges::count(processes_with(tag), process) > 0;
 }
 
 std::vector<pid_t> Processes::adopted() const {

@@ -31,6 +31,7 @@ Signals::~Signals() {
 std::optional<int> Signals::interruption() {
   signalfd_siginfo signal{};
   while (read(descriptor(), &signal, sizeof signal) == sizeof signal) {
+    if (signal.ssi_signo == SIGINT && !heeds_ctrl_c_) continue;
     if (signal.ssi_signo != SIGCHLD && !interruption_) interruption_ = signal.ssi_signo;
   }
   return interruption_;

@@ -23,12 +23,16 @@ class Signals {
   // Takes what is pending. Returns the first signal so far that asked for the run to end.
   std::optional<int> interruption();
 
+  // From now on SIGINT is no interruption. A debugger needs it.
+  void leave_ctrl_c_alone() { heeds_ctrl_c_ = false; }
+
   [[nodiscard]] const sigset_t& original_mask() const { return original_mask_; }
 
  private:
   sigset_t original_mask_{};
   sim::Descriptor descriptor_;
   std::optional<int> interruption_;
+  bool heeds_ctrl_c_ = true;
 };
 
 // Answers an interruption on a thread of its own, while the launcher is busy and leaves `signals` alone.

@@ -5,66 +5,71 @@
 #include <map>
 #include <thread>
 
+#include "cli/launch/missing_ranks.hpp"
+
 namespace weir::launch {
 namespace {
 
-constexpr auto patience = 2s;
+using Clock = std::chrono::steady_clock;
+using State = sim::Keeper::State;
+
+// A rank that sleeps answers as soon as it gets a core. One that runs answers at its next wait, if ever.
+constexpr auto patience = 2s, patience_with_running = 1s;
 constexpr std::size_t most_lines = 16;
-constexpr std::size_t most_ranges = 8;
 
 struct Group {
   std::string text;
   std::vector<Rank> ranks;
 };
 
-std::string as_ranges(const std::vector<Rank>& ranks) {
-  std::string text = ranks.size() == 1 ? "rank " : "ranks ";
-  for (std::size_t first = 0, ranges = 0; first < ranks.size(); ++ranges) {
-    if (ranges == most_ranges) return text + fmt::format(" and {} more", ranks.size() - first);
-    std::size_t last = first;
-    while (last + 1 < ranks.size() && ranks[last + 1] == ranks[last] + 1) ++last;
-    text += fmt::format("{}{}", first > 0 ? ", " : "", ranks[first]);
-    if (last > first) text += fmt::format("-{}", ranks[last]);
-    first = last + 1;
-  }
-  return text;
+// An answer comes in pages, and one that is not full is the last. True if this was.
+bool take_page(const abi::Slot& slot, std::string& answer) {
+  const std::string_view page = slot.description.view();
+  answer += page;
+  return page.size() + 1 < slot.description.characters.size();
 }
 
-std::string await_answer(const abi::Slot& slot, std::chrono::steady_clock::time_point deadline,
-                         JournalReader* journal) {
-  while (slot.inquiry != abi::Inquiry::answered) {
-    if (std::chrono::steady_clock::now() > deadline) return "no answer";
-    if (journal != nullptr) journal->read({});  // a rank that spins may need room to reach its next wait
-    std::this_thread::sleep_for(1ms);
-  }
-  std::string text(slot.description.view());
-  std::ranges::replace_if(
-      text, [](unsigned char character) { return character < ' '; }, ' ');
-  return text;
-}
-
-}  // namespace
-
-std::vector<std::string> ask_ranks(const sim::Channel& channel, const sim::Keeper& keeper,
-                                   JournalReader* journal) {
-  std::vector<std::string> texts(channel.ranks());
+std::vector<std::optional<std::string>> ask_ranks(const sim::Channel& channel, const sim::Keeper& keeper,
+                                                  JournalReader* journal) {
+  std::vector<std::optional<std::string>> answers(channel.ranks());
+  std::map<Rank, std::string> unfinished;
   sim::Wakeups wakeups(channel.header());
+  const auto ask = [&](Rank rank) {
+    channel.slot(rank).inquiry = abi::Inquiry::asked;
+    wakeups.add(rank);
+  };
   for (Rank rank = 0; rank < channel.ranks(); ++rank) {
-    if (keeper.state(rank) == sim::Keeper::State::ended) {
-      texts[rank] = "exited";
-    } else if (keeper.state(rank) == sim::Keeper::State::in_barrier) {
-      texts[rank] = "the PMI barrier of all ranks, as in MPI_Init or MPI_Finalize";
-    } else {
-      channel.slot(rank).inquiry = abi::Inquiry::asked;
-      wakeups.add(rank);
+    if (keeper.state(rank) == State::ended || keeper.state(rank) == State::in_barrier) continue;
+    if (channel.slot(rank).pid == 0) continue;
+    unfinished[rank];
+    ask(rank);
+  }
+  for (const Clock::time_point began = Clock::now(); !unfinished.empty(); std::this_thread::sleep_for(1ms)) {
+    wakeups.send();
+    if (journal != nullptr) journal->read({});  // a rank that spins may need room to reach its next wait
+    const Clock::duration waited = Clock::now() - began;
+    for (auto next = unfinished.begin(); next != unfinished.end();) {
+      auto& [rank, answer] = *next;
+      if (channel.slot(rank).inquiry == abi::Inquiry::answered) {
+        if (take_page(channel.slot(rank), answer)) answers[rank] = answer;
+        if (!answers[rank]) ask(rank);
+      }
+      const bool is_late = waited > (keeper.state(rank) == State::running ? patience_with_running : patience);
+      next = answers[rank] || is_late ? unfinished.erase(next) : std::next(next);
     }
   }
-  wakeups.send();
-  const auto deadline = std::chrono::steady_clock::now() + patience;
-  for (Rank rank = 0; rank < channel.ranks(); ++rank) {
-    if (texts[rank].empty()) texts[rank] = await_answer(channel.slot(rank), deadline, journal);
+  for (std::optional<std::string>& answer : answers) {
+    if (!answer) continue;
+    std::ranges::replace_if(
+        *answer, [](unsigned char character) { return character < ' ' && character != '\n'; }, ' ');
   }
-  return texts;
+  return answers;
+}
+
+std::string without_an_answer(State state) {
+  if (state == State::ended) return "exited";
+  if (state == State::in_barrier) return "the PMI barrier of all ranks, as in MPI_Init or MPI_Finalize";
+  return state == State::running ? "computing, or blocked outside Weir" : "no answer";
 }
 
 std::string group_by_text(const std::vector<std::string>& texts) {
@@ -95,6 +100,18 @@ std::string group_by_text(const std::vector<std::string>& texts) {
   std::string lines;
   for (const Group& group : groups) lines += fmt::format("\n  {}: {}", as_ranges(group.ranks), group.text);
   return lines;
+}
+
+}  // namespace
+
+std::string who_waits(const sim::Channel& channel, const sim::Keeper& keeper, JournalReader* journal) {
+  const std::vector<std::optional<std::string>> answers = ask_ranks(channel, keeper, journal);
+  std::vector<std::string> texts;
+  for (Rank rank = 0; rank < channel.ranks(); ++rank) {
+    const std::string answer = answers[rank].value_or(without_an_answer(keeper.state(rank)));
+    texts.push_back(answer.substr(0, answer.find('\n')));
+  }
+  return group_by_text(texts) + list_missing(answers);
 }
 
 }  // namespace weir::launch

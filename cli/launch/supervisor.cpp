@@ -4,17 +4,23 @@
 #include <sys/epoll.h>
 #include <sys/wait.h>
 
+#include "cli/launch/mpi_choice.hpp"
 #include "cli/launch/stuck_report.hpp"
+#include "driver/clock/run_protocol.hpp"
+#include "rtl-sim/platform/quantities.hpp"
 
 namespace weir::launch {
 namespace {
 
 constexpr int failure = 1;
+constexpr int refused = 2;
+constexpr int out_of_time = 124;  // as from timeout(1)
 constexpr int by_signal = 128;
 
 // The longest that the keeper works, or that the loop sleeps, without looking around.
 constexpr auto slice = 10ms;
 constexpr auto progress_interval = 250ms;
+constexpr auto audit_interval = 100ms;
 
 // The sources of input that are not a rank's PMI socket.
 constexpr std::uint32_t doorbell_source = max_ranks;
@@ -40,16 +46,11 @@ Supervisor::Supervisor(const Job& job, const Platform& platform, const sim::Chan
       processes_(processes),
       keeper_(keeper),
       journal_(journal),
-      pmi_(std::move(pmi_sockets), channel.header().settings.ranks_per_host,
+      pmi_(std::move(pmi_sockets), channel.settings().ranks_per_host,
            {.enter_barrier = [this](Rank rank) { keeper_.enter_barrier(rank); },
             .release_barrier = [this] { keeper_.release_barrier(); },
-            .abort =
-                [this](Rank rank, int code) {
-                  const int status = code & 0xff;
-                  end({status != 0 ? status : failure,
-                       fmt::format("rank {} aborted the run with code {}", rank, code)});
-                }}),
-      absences_(channel, processes, keeper, platform.run.pass_over_after),
+            .abort = [this](Rank rank, int code) { handle_abort(rank, code); }}),
+      absences_(channel, processes, keeper, platform.run.pass_over_after, job.debugging.rank),
       epoll_(sim::checked(epoll_create1(EPOLL_CLOEXEC), "epoll")),
       next_progress_(std::chrono::steady_clock::now() + progress_interval) {
   watch(channel.doorbell(), EPOLLIN | EPOLLET, doorbell_source);  // each ring is an edge, so it is never read
@@ -77,6 +78,15 @@ Ending Supervisor::run() {
 void Supervisor::step() {
   using Status = sim::Keeper::Status;
   const Status status = keeper_.advance(slice);
+  if (std::chrono::steady_clock::now() >= next_audit_ || status == Status::idle) {
+    keeper_.audit();
+    next_audit_ = std::chrono::steady_clock::now() + audit_interval;
+  }
+  if (keeper_.is_at_stop()) {
+    const Picoseconds stop = *job_.debugging.stop_after;
+    return end_with_report(
+        {out_of_time, fmt::format("stopped at {} by --stop-after", readable_time(stop)), stop});
+  }
   if (status == Status::only_spinning) {
     return report_stuck(fmt::format("the ranks made {} empty polls with nothing in flight (run.stuck_polls)",
                                     platform_.run.stuck_polls));
@@ -112,19 +122,35 @@ void Supervisor::handle_input(std::chrono::milliseconds timeout) {
   }
 }
 
-// Ctrl-C reaches the ranks too, and it is the cause, not their deaths.
+// A signal to the whole group reaches the ranks too, and it is the cause, not their deaths.
 void Supervisor::handle_signals() {
   while (!ending_) {
-    if (const std::optional<int> signal = signals_.interruption()) return end(interrupted_by(*signal));
+    if (const std::optional<int> signal = signals_.interruption()) return handle_interruption(*signal);
     const std::optional<Processes::Exit> exit = processes_.reap();
     if (!exit) return;
-    if (const std::optional<int> signal = signals_.interruption()) return end(interrupted_by(*signal));
+    if (const std::optional<int> signal = signals_.interruption()) return handle_interruption(*signal);
     handle_exit(*exit);
   }
 }
 
+void Supervisor::handle_interruption(int signal) {
+  Ending ending = interrupted_by(signal);
+  ending.reached = keeper_.reached();
+  signal == SIGINT ? end_with_report(std::move(ending)) : end(std::move(ending));
+}
+
+void Supervisor::handle_abort(Rank rank, int code) {
+  if (code == driver::loaded_open_mpi.code) return end({refused, open_mpi_remedy()});
+  if (code == driver::overwrote_its_slot.code) throw sim::RunError(rank, sim::has_scribbled);
+  const int status = code & 0xff;
+  end({status != 0 ? status : failure, fmt::format("rank {} aborted the run with code {}", rank, code)});
+}
+
 void Supervisor::handle_exit(const Processes::Exit& exit) {
-  const auto [rank, status] = exit;
+  const int status = exit.status;
+  if (!exit.rank)
+    return end({by_signal + WTERMSIG(status), "weir-janitor was killed by " + name_of(WTERMSIG(status))});
+  const Rank rank = *exit.rank;
   pmi_.serve(rank);  // an abort may be unread
   if (WIFSIGNALED(status)) {
     return end({by_signal + WTERMSIG(status),
@@ -142,9 +168,13 @@ void Supervisor::handle_exit(const Processes::Exit& exit) {
 }
 
 void Supervisor::report_stuck(const std::string& reason) {
+  end_with_report({failure, "deadlock: " + reason});
+}
+
+void Supervisor::end_with_report(Ending ending) {
   if (ending_) return;
-  end({failure, fmt::format("deadlock: {}. Who waits for what:{}", reason,
-                            group_by_text(ask_ranks(channel_, keeper_, journal_)))});
+  ending.cause += ". Who waits for what:" + who_waits(channel_, keeper_, journal_);
+  end(std::move(ending));
 }
 
 void Supervisor::end(Ending ending) {

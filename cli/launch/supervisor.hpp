@@ -10,6 +10,7 @@ namespace weir::launch {
 struct Ending {
   int exit_status = 0;
   std::string cause;
+  Picoseconds reached{};  // by the network, if the run was cut short
 };
 
 Ending interrupted_by(int signal);
@@ -28,7 +29,10 @@ class Supervisor {
   void handle_input(std::chrono::milliseconds timeout);
   void handle_signals();
   void handle_exit(const Processes::Exit& exit);
+  void handle_interruption(int signal);
+  void handle_abort(Rank rank, int code);
   void report_stuck(const std::string& reason);
+  void end_with_report(Ending ending);
   void end(Ending ending);
 
   const Job& job_;
@@ -41,7 +45,7 @@ class Supervisor {
   PmiServer pmi_;
   Absences absences_;
   sim::Descriptor epoll_;
-  std::chrono::steady_clock::time_point next_progress_;
+  std::chrono::steady_clock::time_point next_progress_, next_audit_;
 
   std::optional<Ending> ending_;
   std::map<Rank, Ending> late_failures_;  // after MPI_Finalize, which let the other ranks finish

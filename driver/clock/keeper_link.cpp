@@ -13,6 +13,7 @@
 #include <cstdlib>
 
 #include "driver/clock/real.hpp"
+#include "driver/clock/run_protocol.hpp"
 
 namespace weir::driver {
 namespace {
@@ -41,6 +42,10 @@ class KeptErrno {
   int value_ = errno;
 };
 
+// The answer to an inquiry, and the part of it that has yet to be handed over.
+constinit std::array<char, 64 << 10> answer{};
+constinit std::string_view pages_left;
+
 }  // namespace
 
 bool KeeperLink::find() {
@@ -56,7 +61,9 @@ bool KeeperLink::find() {
   if (seals < 0 || (seals & abi::channel_seals) != abi::channel_seals) return false;
   if (lseek(memory_, 0, SEEK_END) < static_cast<off_t>(abi::slot_offset(rank_ + 1))) return false;
   header_ = map<abi::Header>(memory_, 0);
-  if (header_ == nullptr || settings().magic != abi::channel_magic) return false;
+  if (header_ == nullptr || header_->settings.magic != abi::channel_magic) return false;
+  settings_ = header_->settings;
+  if (const char* stop = std::getenv(stop_variable)) stop_ = Picoseconds(std::atoll(stop));
   if (settings().version == abi::channel_version) return true;
   std::fputs("weir: this libweir-driver.so is of another version than the weir that started it\n", stderr);
   return false;
@@ -89,13 +96,15 @@ void KeeperLink::send(Picoseconds now, const abi::Request& request, std::span<co
     if (commands_.push(now, request, pieces)) return;
     slot_->wants_room = true;
     ring_doorbell();
+    if (slot_->inquiry.load() == abi::Inquiry::asked) answer_inquiry("a post to the NIC");
     sleep(seen);
   }
 }
 
 void KeeperLink::send_and_wait(Picoseconds now, const abi::Request& request, const char* call) {
   send(now, request);
-  const std::uint64_t ticket = ++slot_->waits;
+  const std::uint64_t ticket = ++waits_;
+  slot_->waits = ticket;
   if (release_holder(*header_, *slot_) || slot_->has_backlog) ring_doorbell();
   while (true) {
     const std::uint32_t seen = futex().load();
@@ -105,16 +114,35 @@ void KeeperLink::send_and_wait(Picoseconds now, const abi::Request& request, con
   }
 }
 
-void KeeperLink::attach_to_journal(const abi::Attachment& kind, Bytes bytes) {
-  while (!attachments_.push({}, kind, {&bytes, 1})) await_journal();
+void KeeperLink::stop_for_good(const char* activity, bool is_in_call) {
+  release_holder(*header_, *slot_);
+  ring_doorbell();
+  while (true) {
+    const std::uint32_t seen = futex().load();
+    if (slot_->inquiry.load() == abi::Inquiry::asked) answer_inquiry(activity, is_in_call);
+    sleep(seen);
+  }
 }
 
-void KeeperLink::await_journal() {
-  const std::uint32_t seen = futex().load();
+void KeeperLink::report_scribble() const {
+  const char* socket = std::getenv("PMI_FD");
+  if (socket == nullptr || dprintf(std::atoi(socket), "%s", overwrote_its_slot.request) < 0)
+    std::fprintf(stderr, "weir: rank %u has overwritten its NIC's memory\n", rank_);
+  _exit(1);
+}
+
+void KeeperLink::attach_to_journal(const abi::Attachment& kind, Bytes bytes) {
+  for (unsigned tries = 0; !attachments_.push({}, kind, {&bytes, 1});) await_journal(++tries);
+}
+
+// The launcher takes the flag down and then empties the rings, so by the second time it has made room.
+void KeeperLink::await_journal(unsigned tries) {
+  constexpr unsigned most_tries = 3;
+  if (tries > most_tries) report_scribble();
   slot_->journal.wants_room = true;
   header_->is_a_journal_full = true;
   ring_doorbell();
-  sleep(seen);
+  for (std::uint32_t seen = futex().load(); slot_->journal.wants_room; seen = futex().load()) sleep(seen);
 }
 
 Bytes KeeperLink::map_recording() const {
@@ -143,11 +171,22 @@ void KeeperLink::sleep(std::uint32_t wakeups_seen) {
   if (result != 0 && errno == ETIMEDOUT && is_gone(settings().launcher)) raise(SIGKILL);
 }
 
-void KeeperLink::answer_inquiry(const char* call) {
-  auto& text = slot_->description;
-  if (describe_ != nullptr) describe_(text.characters.data(), text.characters.size());
-  if (text.view().empty()) text.assign(call);
-  std::fflush(stdout);  // the process is about to be killed
+// The first line says what the rank waits for. The launcher asks again after a page that is full.
+void KeeperLink::answer_inquiry(const char* call, bool is_in_call) {
+  if (pages_left.data() == nullptr) {
+    const std::size_t room = std::min<std::size_t>(std::strlen(call), answer.size() / 2);
+    char* start = answer.data() + room;
+    *start = 0;
+    if (describe_ != nullptr) describe_(start, answer.size() - room);
+    if (!is_in_call) start += std::strcspn(start, "\n");
+    if (*start == 0 || *start == '\n' || *start == ',') std::memcpy(start -= room, call, room);
+    pages_left = start;
+    std::fflush(stdout);  // the process is about to be killed
+  }
+  auto& page = slot_->description;
+  page.assign(pages_left);
+  const bool is_full = pages_left.size() + 1 >= page.characters.size();
+  pages_left = is_full ? pages_left.substr(page.characters.size() - 1) : std::string_view();
   slot_->inquiry = abi::Inquiry::answered;
 }
 

@@ -1,6 +1,7 @@
 #include "driver/clock/rank_clock.hpp"
 
 #include <pthread.h>
+#include <sys/single_threaded.h>
 
 #include <cstdlib>
 #include <mutex>
@@ -41,6 +42,7 @@ struct Process {
   std::atomic<Thread*> leader = nullptr;  // null before the start
   std::mutex handover;                    // between leaders
   std::atomic<unsigned> threads_in_calls = 0;
+  Picoseconds published{};  // as the rank's clock
   Picoseconds slept_ahead{};
   Streak streak;
   std::atomic<std::uint64_t> clock_reads = 0;
@@ -148,6 +150,7 @@ void attach() {
   shared.noise += account().noise;
   if (process.link.settings().replays) shared.replay = account().replay;
   process.account = &shared;
+  process.published = shared.clock;
   std::atexit(book_last_burst);
 }
 
@@ -230,8 +233,19 @@ bool is_nested_call() { return thread.depth > 1; }
 void advance_to(Picoseconds time) {
   thread.time = std::min(std::max(time, now()), abi::end_of_time);
   if (!is_leading()) return;
-  account().clock.store(thread.time, std::memory_order_release);
-  if (process.link.is_attached()) process.link.clock_moved(thread.time);
+  KeeperLink& link = process.link;
+  if (!link.is_attached()) return account().clock.store(thread.time, std::memory_order_release);
+
+  // Among threads, two may publish at once while the lead changes hands.
+  if (__libc_single_threaded != 0 &&
+      account().clock.load(relaxed) != std::exchange(process.published, std::min(thread.time, link.stop())))
+    link.report_scribble();
+  account().clock.store(std::min(thread.time, link.stop()), std::memory_order_release);
+  if (thread.time >= link.stop()) {
+    const bool is_in_call = process.threads_in_calls > 0;
+    link.stop_for_good(is_in_call ? thread.call : "computing or sleeping", is_in_call);
+  }
+  link.clock_moved(thread.time);
 }
 
 void charge(Picoseconds span) {

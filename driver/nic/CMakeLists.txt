@@ -1,1 +1,1 @@
-target_sources(weir_driver PRIVATE polling_loop.cpp queue_pair.cpp)
+target_sources(weir_driver PRIVATE memcheck.cpp polling_loop.cpp queue_pair.cpp)

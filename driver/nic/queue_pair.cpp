@@ -2,6 +2,7 @@
 
 #include "driver/clock/call_log.hpp"
 #include "driver/clock/rank_clock.hpp"
+#include "driver/nic/memcheck.hpp"
 #include "driver/nic/polling_loop.hpp"
 #include "hw/configuration.hpp"
 
@@ -50,6 +51,7 @@ class RingQueuePair final : public QueuePair {
       if (abi::share_memory(rank(), fetch->peer, settings.ranks_per_host))
         charge_bytes(fetch->length, settings.copy_bandwidth);
     }
+    if (memcheck_) memcheck_->expect(command);
     link_.send(now(), std::visit([](const auto& fields) { return abi::Request(fields); }, command), pieces);
     return true;
   }
@@ -83,7 +85,8 @@ class RingQueuePair final : public QueuePair {
       const bool is_complete = link_.horizon() > deadline && !link_.slot().has_backlog;
       if (!events_.is_empty()) {
         const auto record = events_.front();
-        if (!record || record->time > deadline) break;
+        if (!record || !is_plausible(record->time)) link_.report_scribble();
+        if (record->time > deadline) break;
         events_.pop();
         ++events_taken_;
         advance_to(record->time);
@@ -96,9 +99,15 @@ class RingQueuePair final : public QueuePair {
     return std::nullopt;
   }
 
+  // A stamp from the far future would keep a polling loop waiting for ever.
+  [[nodiscard]] bool is_plausible(Picoseconds stamp) const {
+    return stamp <= std::max(now(), link_.horizon()) + std::chrono::minutes(1);
+  }
+
   std::optional<Delivery> accept(const std::optional<Delivery>& delivery) {
     if (!delivery) return std::nullopt;
     end_streak();
+    if (memcheck_) memcheck_->notice(delivery->event);
     if (const auto* drained = std::get_if<abi::Drained>(&delivery->event)) {
       send_queue_used_ -= std::min(drained->bytes, send_queue_used_);
     } else {
@@ -113,6 +122,7 @@ class RingQueuePair final : public QueuePair {
   std::uint64_t events_taken_ = 0;
   std::uint64_t send_queue_used_ = 0;
   PollingLoop loop_;
+  std::optional<Memcheck> memcheck_ = Memcheck::if_running();
 };
 
 }  // namespace

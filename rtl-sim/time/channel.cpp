@@ -31,7 +31,7 @@ Picoseconds noise_period(const HostKeys& host) {
 
 Channel::Channel(const Platform& platform, Rank ranks, Rank ranks_per_host, const ClockOptions& clocks)
     : ranks_(ranks),
-      size_(abi::slot_offset(ranks) + total_size(clocks.recording)),
+      size_(size_for(ranks, clocks)),
       memory_(out_of_the_way(memfd_create("weir", MFD_ALLOW_SEALING), "cannot create the ranks' memory")),
       doorbell_(out_of_the_way(eventfd(0, EFD_NONBLOCK), "cannot create the doorbell")) {
   checked(ftruncate(memory(), size_), "cannot size the ranks' memory");
@@ -61,6 +61,7 @@ Channel::Channel(const Platform& platform, Rank ranks, Rank ranks_per_host, cons
                        .keeps_journal = clocks.keeps_journal,
                        .replays = !clocks.recording.empty()};
   header().settings.switch_configuration.assign(platform.switches.configuration);
+  std::memcpy(&settings_, &header().settings, sizeof settings_);
 
   std::size_t end = header().recordings[0] = abi::slot_offset(ranks);
   for (std::size_t rank = 0; rank < clocks.recording.size(); ++rank) {
@@ -71,5 +72,13 @@ Channel::Channel(const Platform& platform, Rank ranks, Rank ranks_per_host, cons
 }
 
 Channel::~Channel() { munmap(start_, size_); }
+
+std::size_t Channel::size_for(Rank ranks, const ClockOptions& clocks) {
+  return abi::slot_offset(ranks) + total_size(clocks.recording);
+}
+
+bool Channel::has_its_settings() const {
+  return std::ranges::equal(as_bytes(std::span(&settings_, 1)), as_bytes(std::span(&header().settings, 1)));
+}
 
 }  // namespace weir::sim

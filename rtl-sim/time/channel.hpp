@@ -24,11 +24,15 @@ class Channel {
   Channel(const Channel&) = delete;
   Channel& operator=(const Channel&) = delete;
 
+  static std::size_t size_for(Rank ranks, const ClockOptions& clocks);
+
   // Children inherit both.
   [[nodiscard]] int memory() const { return memory_.get(); }
   [[nodiscard]] int doorbell() const { return doorbell_.get(); }
 
   [[nodiscard]] Rank ranks() const { return ranks_; }
+  [[nodiscard]] const abi::Settings& settings() const { return settings_; }  // which no rank can write
+  [[nodiscard]] bool has_its_settings() const;
   [[nodiscard]] abi::Header& header() const { return *reinterpret_cast<abi::Header*>(start_); }
   [[nodiscard]] abi::Slot& slot(Rank rank) const {
     return *reinterpret_cast<abi::Slot*>(start_ + abi::slot_offset(rank));
@@ -38,6 +42,7 @@ class Channel {
   Rank ranks_;
   std::size_t size_;
   Descriptor memory_, doorbell_;
+  abi::Settings settings_{};
   std::byte* start_ = nullptr;
 };
 

@@ -20,21 +20,29 @@ bool has_sound_times(const HostPort::Record& record) {
 
 }  // namespace
 
-HostPort::HostPort(Rank rank, abi::Slot& slot, Wakeups& wakeups, std::function<void(Picoseconds)> on_event)
+HostPort::HostPort(Rank rank, abi::Slot& slot, Wakeups& wakeups, const ProcessCheck& is_of_the_run,
+                   std::function<void(Picoseconds)> on_event)
     : rank_(rank),
       slot_(slot),
       wakeups_(wakeups),
+      is_of_the_run_(is_of_the_run),
       on_event_(std::move(on_event)),
       requests_(slot.commands),
       events_(slot.events) {}
 
 void HostPort::raise(Picoseconds visible_at, const abi::Event& event, Bytes bytes) {
-  if (!is_closed_ && (!backlog_.empty() || !events_.push(visible_at, event, {&bytes, 1}))) {
+  if (!is_closed_ && (!backlog_.empty() || !push(visible_at, event, bytes))) {
     backlog_.push_back({visible_at, event, {bytes.begin(), bytes.end()}});
     slot_.has_backlog = true;
   }
   ++events_raised_;
   on_event_(visible_at);
+}
+
+bool HostPort::push(Picoseconds visible_at, const abi::Event& event, Bytes bytes) {
+  if (!events_.push(visible_at, event, {&bytes, 1})) return false;
+  events_written_ = slot_.events.written.load(std::memory_order_relaxed);
+  return true;
 }
 
 bool HostPort::read(std::uint64_t address, std::span<std::byte> into) {
@@ -49,6 +57,9 @@ template <class Call>
 bool HostPort::transfer(Call call, std::uint64_t address, std::span<std::byte> local) {
   while (!local.empty()) {
     if (is_closed_) return false;
+    // The number came from the rank, and must not lead the NIC into a stranger or the simulator itself.
+    if (!is_pid_checked_ && !is_of_the_run_(pid_)) return false;
+    is_pid_checked_ = true;
     const iovec here{local.data(), local.size()};
     const iovec there{reinterpret_cast<void*>(address), local.size()};
     const ssize_t moved = call(pid_, &here, 1, &there, 1, 0);
@@ -77,16 +88,17 @@ std::optional<HostPort::Record> HostPort::take_request(std::vector<std::byte>& b
   buffer.assign(record->bytes.begin(), record->bytes.end());
   record->bytes = buffer;
   requests_.pop();
+  has_popped_ = true;
   return record;
 }
 
 void HostPort::exchange_room() {
   requests_.release();
+  if (std::exchange(has_popped_, false)) commands_read_ = slot_.commands.read.load(std::memory_order_relaxed);
   if (slot_.wants_room && slot_.wants_room.exchange(false)) wakeups_.add(rank_);
   while (!backlog_.empty()) {
     const HeldEvent& held = backlog_.front();
-    const Bytes bytes = held.bytes;
-    if (!events_.push(held.visible_at, held.event, {&bytes, 1})) return;
+    if (!push(held.visible_at, held.event, held.bytes)) return;
     backlog_.pop_front();
     if (backlog_.empty()) slot_.has_backlog = false;
   }
@@ -102,6 +114,25 @@ Picoseconds HostPort::clock() const {
 void HostPort::answer() {
   slot_.answers = ++answers_;
   wakeups_.add(rank_);
+}
+
+void HostPort::audit(bool is_running, Picoseconds network_time) const {
+  if (is_closed_) return;
+  // A rank counts a wait after it has posted it.
+  const bool is_wait_lost = is_running && awaits_answer() && !has_requests();
+  const bool are_rings_sound =
+      slot_.commands.read == commands_read_ && slot_.events.written == events_written_ &&
+      events_written_ - slot_.events.read <= abi::Ring::capacity && slot_.has_backlog == !backlog_.empty();
+  if (is_wait_lost || !are_rings_sound || slot_.answers != answers_ ||
+      slot_.account.not_before.load() > std::max(not_before_, network_time) ||
+      (pid_ != 0 && slot_.pid != pid_))
+    throw RunError(rank_, has_scribbled);
+}
+
+// A rank that has taken all events of its ring has given their room back.
+void HostPort::check(const abi::Wait& wait) const {
+  if (!backlog_.empty() && wait.events_taken == events_raised_ - backlog_.size())
+    throw RunError(rank_, has_scribbled);
 }
 
 void HostPort::close() {

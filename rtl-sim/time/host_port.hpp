@@ -13,11 +13,17 @@
 
 namespace weir::sim {
 
+inline constexpr const char* has_scribbled = "has overwritten the memory that it shares with the simulator";
+
+// Whether the NIC may read and write this process's memory.
+using ProcessCheck = std::function<bool(pid_t)>;
+
 class HostPort final : public Host {
  public:
   using Record = abi::RingReader<abi::Request>::Record;
 
-  HostPort(Rank rank, abi::Slot& slot, Wakeups& wakeups, std::function<void(Picoseconds)> on_event);
+  HostPort(Rank rank, abi::Slot& slot, Wakeups& wakeups, const ProcessCheck& is_of_the_run,
+           std::function<void(Picoseconds)> on_event);
 
   void raise(Picoseconds visible_at, const abi::Event& event, Bytes bytes) override;
   [[nodiscard]] bool read(std::uint64_t address, std::span<std::byte> into) override;
@@ -36,6 +42,14 @@ class HostPort final : public Host {
   void answer();
   [[nodiscard]] bool awaits_answer() const { return slot_.waits > answers_; }
 
+  // The rank's clock must catch up with this.
+  void set_not_before(Picoseconds time) { slot_.account.not_before = not_before_ = time; }
+
+  // Both throw RunError if the slot is in a state that the driver cannot have brought about, and in which the
+  // rank might sleep or spin for ever.
+  void audit(bool is_running, Picoseconds network_time) const;
+  void check(const abi::Wait& wait) const;
+
   // The process has ended: events are dropped and DMA fails.
   void close();
 
@@ -50,19 +64,26 @@ class HostPort final : public Host {
     std::vector<std::byte> bytes;
   };
 
+  bool push(Picoseconds visible_at, const abi::Event& event, Bytes bytes);
+
   template <class Call>
   bool transfer(Call call, std::uint64_t address, std::span<std::byte> local);
 
   Rank rank_;
   abi::Slot& slot_;
   Wakeups& wakeups_;
+  const ProcessCheck& is_of_the_run_;
   std::function<void(Picoseconds)> on_event_;
   abi::RingReader<abi::Request> requests_;
   abi::RingWriter<abi::Event> events_;
   std::deque<HeldEvent> backlog_;
   std::uint64_t events_raised_ = 0;
   std::uint64_t answers_ = 0;
+  std::uint64_t commands_read_ = 0, events_written_ = 0;  // as last published
+  Picoseconds not_before_{};
   pid_t pid_ = 0;  // fixed at the first request
+  bool has_popped_ = false;
+  bool is_pid_checked_ = false;
   bool is_closed_ = false;
 };
 

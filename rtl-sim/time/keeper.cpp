@@ -13,8 +13,9 @@ void Keeper::check(const Platform& platform) {
 }
 
 Keeper::Keeper(const Channel& channel, const Platform& platform, const manager::Network& network,
-               const Observation& observation)
+               const Observation& observation, Bounds bounds)
     : channel_(channel),
+      bounds_(std::move(bounds)),
       cycle_(platform.switches.cycle),
       latency_(Fabric::lookahead(platform, network)),
       members_(make_members()),
@@ -29,8 +30,8 @@ std::vector<Keeper::Member> Keeper::make_members() {
   std::vector<Member> members;
   members.reserve(channel_.ranks());
   for (Rank rank = 0; rank < channel_.ranks(); ++rank) {
-    members.push_back(
-        {{rank, channel_.slot(rank), wakeups_, [this, rank](Picoseconds time) { on_event(rank, time); }}});
+    members.push_back({{rank, channel_.slot(rank), wakeups_, bounds_.is_of_the_run,
+                        [this, rank](Picoseconds time) { on_event(rank, time); }}});
   }
   return members;
 }
@@ -52,7 +53,7 @@ void Keeper::on_event(Rank rank, Picoseconds visible_at) {
 
 // Returns the earliest time at which one of them can still post.
 Picoseconds Keeper::visit_running() {
-  Picoseconds slowest = abi::never;
+  Picoseconds slowest = bounds_.stop;
   std::erase_if(running_, [&](Rank rank) {
     Member& member = members_[rank];
     if (member.state == State::running) visit(rank);
@@ -92,6 +93,7 @@ void Keeper::handle(Rank rank, const HostPort::Record& record) {
     if constexpr (std::is_same_v<Fields, abi::Wait>) {
       if (fields.deadline == abi::never) activity_.expect(member.clock, rank, fields);
       member.port.exchange_room();
+      member.port.check(fields);
       begin_wait(rank, fields.deadline, fields.events_taken != member.port.events_raised());
     } else if constexpr (std::is_same_v<Fields, abi::Sleep>) {
       member.wakes_on_event = false;
@@ -142,7 +144,7 @@ void Keeper::deliver(const Activity::Verdict& verdict) {
   Member& member = members_[verdict.rank];
   if (member.state != State::judged) return;
   member.clock = earliest_post();
-  member.port.slot().account.not_before = member.clock;
+  member.port.set_not_before(member.clock);
   member.port.slot().skip_until = verdict.skip_until;
   begin_wait(verdict.rank, verdict.skip_until, verdict.has_event);
 }
@@ -166,7 +168,7 @@ void Keeper::release_barrier() {
   for (const Member& member : members_) latest = std::max(latest, member.clock);
   for (Rank rank = 0; rank < members_.size(); ++rank) {
     if (members_[rank].state != State::in_barrier) continue;
-    members_[rank].port.slot().account.not_before = latest;
+    members_[rank].port.set_not_before(latest);
     set_running(rank, latest);
     activity_.expect(latest, rank, abi::Resume{});
   }
@@ -181,10 +183,35 @@ void Keeper::retire(Rank rank) {
 void Keeper::pass_over(Rank rank, Picoseconds allowance) {
   Member& member = members_[rank];
   if (member.state != State::running || wanted_ == abi::never || member.bound() + latency_ >= wanted_) return;
+  if (member.bound() >= bounds_.stop) return;
   member.excused_until = std::min(std::max(member.bound() + allowance, wanted_), abi::end_of_time);
   member.pulse_when_excused = pulse(rank);
   activity_.set_absent(rank, true);
   is_deterministic_ = false;
+}
+
+void Keeper::audit() {
+  abi::Header& header = channel_.header();
+  std::int32_t holders = 0;
+  for (const Member& member : members_) {
+    member.port.audit(member.state == State::running, frontier_);
+    holders += member.port.slot().release_at.load() != Picoseconds{} ? 1 : 0;
+  }
+  if (!channel_.has_its_settings() || header.horizon.load() != frontier_ + latency_)
+    throw RunError("a rank has overwritten the memory that all ranks share with the simulator");
+
+  // A wrong count silences the doorbell. It is also off while a rank releases itself, so it is only put
+  // right.
+  const std::int64_t excess = std::int64_t{header.holders} - holders;
+  if (std::exchange(miscounted_holders_, excess) != 0 && excess != 0) header.holders = holders;
+}
+
+bool Keeper::is_at_stop() const {
+  if (bounds_.stop == abi::never) return false;
+  if (std::ranges::any_of(running_, [&](Rank rank) { return members_[rank].bound() < bounds_.stop; }))
+    return false;
+  const Picoseconds next = next_goal().nearest;
+  return next == abi::never ? !running_.empty() : next > cycle_of(bounds_.stop + latency_);
 }
 
 std::uint64_t Keeper::pulse(Rank rank) const {

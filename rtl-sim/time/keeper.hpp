@@ -27,11 +27,16 @@ class Keeper {
   // A waiting or judged rank sleeps in the driver.
   enum class State : std::uint8_t { running, waiting, judged, in_barrier, ended };
 
+  struct Bounds {
+    Picoseconds stop = abi::never;  // neither the ranks nor the fabric go further
+    ProcessCheck is_of_the_run;
+  };
+
   // Throws std::invalid_argument if the platform leaves no room between host and NIC.
   static void check(const Platform& platform);
 
   Keeper(const Channel& channel, const Platform& platform, const manager::Network& network,
-         const Observation& observation);
+         const Observation& observation, Bounds bounds);
 
   // Works for up to about `slice` of wall-clock time. This and the next three throw RunError.
   Status advance(std::chrono::nanoseconds slice);
@@ -41,6 +46,12 @@ class Keeper {
   void release_barrier();
 
   void retire(Rank rank);
+
+  // Call it a few times a second. Throws RunError if a rank has overwritten what the keeper wrote.
+  void audit();
+
+  // All that comes before Bounds::stop has happened, and there is more to come.
+  [[nodiscard]] bool is_at_stop() const;
 
   // Lets the fabric run a further `allowance` ahead of a rank that is blocked outside Weir, if that rank is
   // what keeps something from happening.
@@ -99,6 +110,7 @@ class Keeper {
   [[nodiscard]] Picoseconds earliest_post() const { return frontier_ - latency_; }
 
   const Channel& channel_;
+  const Bounds bounds_;
   const Picoseconds cycle_, latency_;
   Wakeups wakeups_{channel_.header()};
   std::vector<Member> members_;
@@ -114,6 +126,7 @@ class Keeper {
   std::set<std::pair<Picoseconds, Rank>> deadlines_;
   std::set<Picoseconds> verdicts_due_;  // frontiers
   std::vector<std::byte> inline_bytes_;
+  std::int64_t miscounted_holders_ = 0;  // at the last audit
   bool is_deterministic_ = true;
 };
 

@@ -29,9 +29,10 @@ void expect_clean_end(const Played& run, int status, const std::string& cause) {
   EXPECT_EQ(survivors(run), 0);
 }
 
-TEST(Launch, AProgramThatNeverAttachesJustRuns) {
+TEST(Launch, AProgramThatIsNotMeantToCommunicateJustRuns) {
   const Result result = weir_run(
-      {"-n", "3", "sh", "-c", R"sh(echo "$WEIR_RANK of $PMI_SIZE read '$(cat)'")sh"}, {.input = "this"});
+      {"-n", "3", "--mpi", "none", "sh", "-c", R"sh(echo "$WEIR_RANK of $PMI_SIZE read '$(cat)'")sh"},
+      {.input = "this"});
   EXPECT_EQ(result.status, 0) << result;
   for (const char* line : {"0 of 3 read 'this'\n", "1 of 3 read ''\n", "2 of 3 read ''\n"}) {
     EXPECT_THAT(result.out, HasSubstr(line));
@@ -46,7 +47,7 @@ TEST(Launch, AMissingProgramIsNamed) {
 
 TEST(Launch, RanksKeepTheUsersLimitOnFiles) {
   const Result result =
-      run({"sh", "-c", R"(ulimit -Sn 80; exec "$0" run -n 100 sh -c 'ulimit -Sn')", bin("weir")});
+      run({"sh", "-c", R"(ulimit -Sn 80; exec "$0" run -n 100 --mpi none sh -c 'ulimit -Sn')", bin("weir")});
   EXPECT_EQ(result.status, 0) << result;
   EXPECT_EQ(result.out.size(), 100 * 3);
   EXPECT_THAT(result.out, testing::StartsWith("80\n"));

@@ -96,6 +96,7 @@ void signal_a_busy_launcher(const std::string& signal) {
 }
 
 void leave_a_daemon(const std::string&) {
+  nic();
   const pid_t child = fork();
   if (child != 0) return report("pid", child);
   setsid();
