@@ -6,14 +6,31 @@
 
 #include "rtl-sim/platform/platform_json.hpp"
 #include "rtl-sim/platform/resolve.hpp"
+#include "rtl-sim/topology/text_file.hpp"
 #include "rtl-sim/topology/topology.hpp"
+#include "rtl-sim/traffic/files.hpp"
 
 namespace weir::cli {
+namespace {
+
+manager::Network network_of(const Platform& platform, const MachineOptions& options) {
+  traffic::Flows background;
+  if (!options.background.empty()) {
+    background = traffic::parse_flows(
+        options.background, sim::read_text(options.background, "--background", traffic::max_file_bytes),
+        max_hosts);
+  }
+  manager::Network network = sim::build_network(platform, options.ranks, options.placement, options.seed,
+                                                options.ranks_per_host, traffic::ends_of(background));
+  network.background = std::move(background);
+  return network;
+}
+
+}  // namespace
 
 Machine::Machine(const MachineOptions& options)
     : platform(platform::resolve(options.platform, options.assignments)),
-      network(sim::build_network(platform, options.ranks, options.placement, options.seed,
-                                 options.ranks_per_host)) {}
+      network(network_of(platform, options)) {}
 
 std::string Machine::description() const {
   const std::size_t ranks = network.placement.size();

@@ -14,8 +14,9 @@ namespace fs = std::filesystem;
 
 namespace {
 
-constexpr std::array result_files{summary_file, bench_file,     flows_file,     profile_file,
-                                  trace_file,   recording_file, comparison_file};
+constexpr std::array result_files{summary_file, bench_file,     flows_file,      profile_file,
+                                  trace_file,   recording_file, comparison_file, rates_file,
+                                  queues_file,  rates_plot,     queues_plot,     completion_plot};
 
 }  // namespace
 

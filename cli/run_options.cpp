@@ -46,6 +46,11 @@ void add_simulation_options(Command& command, RunOptions& run, Rank most_ranks) 
 
 void add_job_options(Command& command, RunOptions& run) {
   add_simulation_options(command, run, max_ranks);
+  command.option("--background", "FILE", "Flows between hosts that share the network with the program",
+                 [&](const auto& text) {
+                   if (text.empty()) refuse("the file's name is empty");
+                   run.machine.background = text;
+                 });
   command.option("--compute", "HOW", "measured (default) charges CPU time outside MPI; none repeats exactly",
                  [&](const auto& text) {
                    run.job.compute = static_cast<launch::Compute>(choose(text, {"measured", "none"}));

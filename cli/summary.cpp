@@ -78,6 +78,26 @@ Json profile_json(const profile::Profiler* profiler) {
           {"mean_rank", kinds}};
 }
 
+Json background_json(const Summary& summary) {
+  Json flows = Json::array();
+  for (const sim::Progress& flow : summary.outcome.fabric.background) {
+    flows.push_back({{"delivered_bytes", flow.delivered_bytes},
+                     {"finish_seconds", flow.finish ? Json(seconds(*flow.finish)) : Json()}});
+  }
+  return flows;
+}
+
+void describe_background(const std::vector<sim::Progress>& flows, Lines& lines) {
+  if (flows.empty()) return;
+  std::uint64_t finished = 0, bytes = 0;
+  for (const sim::Progress& flow : flows) {
+    finished += flow.finish ? 1 : 0;
+    bytes += flow.delivered_bytes;
+  }
+  lines.push_back(fmt::format("background: {} of {} flows finished, and {} arrived", finished, flows.size(),
+                              readable_size(bytes)));
+}
+
 void describe_time(const Summary& summary, Lines& lines) {
   const launch::Outcome& outcome = summary.outcome;
   if (!summary.options.replay.empty()) {
@@ -109,6 +129,7 @@ std::string Summary::text() const {
                           readable_time(outcome.simulated), wall_seconds, machine.description())};
   describe_collectives(outcome.collectives, lines);
   describe_time(*this, lines);
+  describe_background(outcome.fabric.background, lines);
   if (!machine.platform.has_rtl())
     lines.emplace_back("no RTL has this switch's shape, so it has not been checked against RTL");
   std::istringstream cause(outcome.cause.empty() ? "" : "ended early: " + outcome.cause);
@@ -138,6 +159,7 @@ Json Summary::json() const {
            {"compute_mode", options.job.compute == launch::Compute::measured ? "measured" : "none"},
            {"placement", options.machine.placement},
            {"background", options.machine.background},
+           {"background_flows", background_json(*this)},
            {"seed", options.machine.seed},
            {"exit_status", outcome.exit_status},
            {"cause", outcome.cause},
@@ -154,6 +176,8 @@ Json Summary::json() const {
            {"collectives", collectives},
            {"fabric",
             {{"packets", outcome.fabric.packets},
+             {"flits", outcome.fabric.flits},
+             {"control_packets", outcome.fabric.control_packets},
              {"switch_cycles", outcome.fabric.switch_cycles},
              {"groups_installed", outcome.fabric.groups_installed},
              {"groups_left", outcome.fabric.groups_left},

@@ -7,6 +7,7 @@
 #include "cli/progress.hpp"
 #include "cli/results_folder.hpp"
 #include "cli/traffic_options.hpp"
+#include "cli/traffic_plots.hpp"
 #include "cli/traffic_report.hpp"
 #include "rtl-sim/platform/resolve.hpp"
 #include "rtl-sim/traffic/run.hpp"
@@ -87,7 +88,11 @@ int execute(const TrafficOptions& options) {
   const auto started = std::chrono::steady_clock::now();
   auto watch = std::make_unique<Watch>();
   traffic::Observer observer{[&](Picoseconds simulated) { return watch->goes_on(simulated); }};
-  if (!run.out.empty()) observer.on_flow = [&](const traffic::FlowRecord& flow) { csv.add(flow); };
+  TrafficHistory history(machine);
+  if (!run.out.empty()) {
+    observer.on_flow = [&](const traffic::FlowRecord& flow) { csv.add(flow); };
+    observer.fabric.observer = &history;
+  }
   const traffic::Outcome outcome = traffic::run(workload, machine.platform, machine.network, observer);
   const std::chrono::duration<double> wall = std::chrono::steady_clock::now() - started;
   const launch::Outcome ending = summarise(outcome, watch->signal);
@@ -101,6 +106,7 @@ int execute(const TrafficOptions& options) {
   fmt::print(stderr, "{}{}", summary.text(), options.json ? report.notes() : "");
   results.keep(summary_file, json);
   csv.keep();
+  if (!run.out.empty()) keep_plots(results, machine, history, outcome.parts);
   return ending.exit_status;
 }
 

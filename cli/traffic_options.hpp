@@ -11,8 +11,9 @@ namespace weir::cli {
 struct PatternOptions {
   bool operator==(const PatternOptions&) const = default;
 
-  std::optional<std::size_t> name;  // among the pairings, and then the collectives
+  std::optional<std::size_t> name;  // among the pairings, the arrivals, and then the collectives
   std::optional<std::uint64_t> bytes, count;
+  std::optional<std::string> sizes;  // a distribution
   std::optional<double> load;
   std::optional<hw::Operator> op;
   std::optional<hw::ElementType> type;

@@ -24,6 +24,13 @@ sim::Cycle simulated_cycles(const Summary& summary) {
   return sim::cycles_for(summary.outcome.simulated, summary.machine.platform.switches.cycle);
 }
 
+// Of the flits on all links.
+double control_share(const Summary& summary) {
+  const sim::FabricCounters& fabric = summary.outcome.fabric;
+  return static_cast<double>(fabric.control_packets) /
+         static_cast<double>(std::max<std::uint64_t>(fabric.flits, 1));
+}
+
 template <class... Cells>
 std::string row(std::string_view title, const Cells&... cells) {
   return fmt::format("{:<24}", title) + (fmt::format(" {:>14}", cells) + ...) + "\n";
@@ -53,7 +60,11 @@ std::string part_table(const Figures& part) {
   text += throughput_row("offered", part.offered) + throughput_row("delivered", part.delivered);
   if (!part.latency && !part.completion) return text;
   text += row("# Time (us)", "Count", "Mean", "Median", "99th pct", "Maximum");
-  return text + times_row("latency", part.latency) + times_row("completion", part.completion);
+  text += times_row("latency", part.latency) + times_row("completion", part.completion);
+  for (const auto& [most_bytes, times] : part.by_size) {
+    if (part.by_size.size() > 1) text += times_row("  up to " + readable_size(most_bytes), times);
+  }
+  return text;
 }
 
 Json or_null(std::optional<double> value) { return value ? Json(*value) : Json(); }
@@ -83,6 +94,8 @@ Json as_json(const Figures& part) {
            {"completion", as_json(part.completion)},
            {"data_packets", part.data_packets},
            {"notes", part.notes}};
+  for (const auto& [most_bytes, times] : part.by_size)
+    all["completion_by_size"].push_back({{"most_bytes", most_bytes}, {"completion", as_json(times)}});
   for (const Picoseconds finish : part.rank_finishes) all["rank_finish_seconds"].push_back(seconds(finish));
   return all;
 }
@@ -96,6 +109,7 @@ std::string TrafficReport::table() const {
   for (const Figures& part : parts) text += part_table(part);
   return text + "\n# The whole run\n" + row("data packets delivered", data_packets(parts)) +
          row("packets on links", summary.outcome.fabric.packets) +
+         row("control traffic (%)", decimal(control_share(summary), 100, 2)) +
          row("simulated cycles", simulated_cycles(summary)) +
          row("CPU seconds used", decimal(cpu_seconds, 1, 2));
 }
@@ -118,6 +132,7 @@ std::string TrafficReport::json() const {
                     {"workloads", workloads},
                     {"data_packets", complete ? Json(data_packets(parts)) : Json()},
                     {"link_packets", summary.outcome.fabric.packets},
+                    {"control_share", control_share(summary)},
                     {"simulated_cycles", simulated_cycles(summary)}};
   return json_text(all);
 }

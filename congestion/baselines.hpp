@@ -5,6 +5,11 @@
 
 namespace weir::congestion {
 
+// Of a packet of `flits`, which it carries in place of an offer.
+inline Signal acknowledgement(unsigned flits, float congestion) {
+  return {{.offer = {.rate = static_cast<std::uint16_t>(flits)}, .is_answer = true}, congestion};
+}
+
 // A baseline's part at one switch output.
 class Marker {
  public:

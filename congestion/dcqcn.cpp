@@ -1,6 +1,6 @@
 // DCQCN (Zhu et al., SIGCOMM 2015). Switches mark packets by queue length, the receiver reports each mark,
-// and the source cuts its rate and then recovers on a timer. Constants that no key sets are those of the HPCC
-// authors' simulator.
+// and the source cuts its rate and then recovers on a timer. The HPCC paper found it much better with a
+// window as well, so it may have one, for which every packet is acknowledged.
 #include <cmath>
 
 #include "congestion/baselines.hpp"
@@ -11,7 +11,6 @@ namespace weir::congestion {
 namespace {
 
 constexpr double gain = 1. / 256, least_share = 0.001;
-constexpr Picoseconds alpha_timer = std::chrono::microseconds(1);
 
 class DcqcnFlow final : public Pace {
  public:
@@ -20,7 +19,8 @@ class DcqcnFlow final : public Pace {
 
   // It outlives its data by a period, as a connection's state would.
   [[nodiscard]] Cycle due(unsigned flits) const override {
-    return flits == 0 ? last_active_ + hw::rate_period : std::min(pacer_.paid_at(), increase_at_);
+    if (flits == 0) return last_active_ + hw::rate_period;
+    return is_window_full() ? never : std::min(pacer_.paid_at(), increase_at_);
   }
 
   Turn take_turn(Cycle now, unsigned flits) override {
@@ -28,17 +28,21 @@ class DcqcnFlow final : public Pace {
     recover(now);
     if (pacer_.paid_at() > now) return {};
     pacer_.charge(debt_of(flits));
+    in_flight_ += flits;
     last_active_ = now;
     return {Turn::Kind::data};
   }
 
-  void hear(Cycle now, const Signal& /*mark*/) override {
+  void hear(Cycle now, const Signal& answer) override {
+    in_flight_ -= answer.header.offer.rate;
+    if (answer.congestion == 0) return;
     recover(now);
     weigh_mark(now);
     if (now < cut_from_) return;
     cut_from_ = now + cycles(setting_.keys.dcqcn_cut_interval);
     increase_at_ = now + cycles(setting_.keys.dcqcn_timer);
-    if (std::exchange(increases_, 0) != 0) target_ = share_;
+    increases_ = 0;
+    target_ = share_;
     set_share(std::max(share_ * (1 - alpha_ / 2), least_share));
   }
 
@@ -47,6 +51,12 @@ class DcqcnFlow final : public Pace {
  private:
   [[nodiscard]] Cycle cycles(Picoseconds time) const { return std::max<Cycle>(time / setting_.cycle, 1); }
 
+  [[nodiscard]] bool is_window_full() const {
+    const double window =
+        setting_.keys.dcqcn_window * static_cast<double>(setting_.round_trip + setting_.packet_flits);
+    return window != 0 && static_cast<double>(in_flight_) >= window;
+  }
+
   void set_share(double share) {
     share_ = share;
     pacer_.set_rate(std::llround(share * hw::link_rate));
@@ -54,7 +64,7 @@ class DcqcnFlow final : public Pace {
 
   // Alpha is the moving share of the timer's intervals in which a mark came. It starts at 1 with the first.
   void weigh_mark(Cycle now) {
-    const Cycle interval = now / cycles(alpha_timer);
+    const Cycle interval = now / cycles(setting_.keys.dcqcn_timer);
     if (!marked_in_) marked_in_ = interval;
     if (interval == *marked_in_) return;
     double decay = 1 - gain;
@@ -81,7 +91,7 @@ class DcqcnFlow final : public Pace {
   const Setting& setting_;
   Pacer pacer_;
   double share_ = 1, target_ = 1, alpha_ = 1;
-  std::uint64_t increases_ = 0;
+  std::uint64_t increases_ = 0, in_flight_ = 0;
   std::optional<Cycle> marked_in_;
   Cycle last_active_, cut_from_ = 0, increase_at_ = never;
 };
@@ -90,14 +100,15 @@ class Dcqcn final : public Scheme {
  public:
   explicit Dcqcn(const Setting& setting) : setting_(setting), random_(setting.seed) {}
 
-  std::unique_ptr<Pace> open(Cycle now, bool /*head_start*/) override {
+  std::unique_ptr<Pace> open(Cycle now, Start /*start*/) override {
     return std::make_unique<DcqcnFlow>(setting_, now);
   }
 
   // A packet carries the chance that any switch has marked it, so one draw here stands for all of theirs.
-  std::optional<Signal> acknowledge(const Marks& marks, unsigned /*flits*/) override {
-    if (random_.fraction() > marks.congestion) return std::nullopt;
-    return Signal{{.is_answer = true}};
+  std::optional<Signal> acknowledge(const Marks& marks, unsigned flits) override {
+    const bool is_marked = random_.fraction() <= marks.congestion;
+    if (!is_marked && setting_.keys.dcqcn_window == 0) return std::nullopt;
+    return acknowledgement(flits, is_marked ? 1 : 0);
   }
 
  private:

@@ -10,9 +10,9 @@ namespace {
 constexpr Cycle claim_to_offer = 4;
 constexpr Cycle tick_to_offer = 4;
 
-constexpr std::int64_t flit_rate = 17, meter_stops_below = 4096, tolerance = 256;
-constexpr unsigned most_counted = 4095;
-constexpr std::uint32_t elsewhere_mask = (1U << 24) - 1;
+constexpr std::int64_t flit_rate = 17, least_available = 4096, tolerance = 255;
+constexpr unsigned most_counted = 4095, tree_rate_mask = 0xfff8, coarse_mask = 0xffc0;
+constexpr std::uint32_t elsewhere_mask = (1U << 23) - 1, count_mask = (1U << 13) - 1;
 
 std::int64_t divided(std::int64_t rate, unsigned count) {
   return rate * (count < 2 ? 0xffff : hw::link_rate / std::min(count, most_counted)) >> 16;
@@ -21,7 +21,7 @@ std::int64_t divided(std::int64_t rate, unsigned count) {
 }  // namespace
 
 std::uint16_t capacity_within(double headroom) {
-  return std::min(std::ceil((1 - headroom) * hw::link_rate), hw::link_rate - 1.);
+  return std::min(std::ceil((1 - headroom) * hw::link_rate / 64) * 64, hw::link_rate - 64.);
 }
 
 void FairShare::meter_across_periods(Cycle now, unsigned flits) {
@@ -40,9 +40,8 @@ void FairShare::meter_across_periods(Cycle now, unsigned flits) {
 std::int64_t FairShare::available(Cycle now) const {
   const Cycle last_ended = now < tick_to_offer ? -1 : (now - tick_to_offer) / hw::rate_period - 1;
   const Cycle age = period_start_ / hw::rate_period - last_ended;
-  if (age < 0 || capacity_ < meter_stops_below) return capacity_;
-  return capacity_ - flit_rate * std::min<std::int64_t>(metered_.at(age),
-                                                        (capacity_ - meter_stops_below) / flit_rate + 1);
+  return std::max((capacity_ & coarse_mask) - (flit_rate * (age < 0 ? 0 : metered_.at(age)) & coarse_mask),
+                  least_available);
 }
 
 FairShare::Use FairShare::use_of(const hw::Claim& claim) const {
@@ -54,8 +53,10 @@ void FairShare::settle(Cycle now) {
   std::erase_if(steps_, [&](const Step& step) {
     if (step.seen_from > now) return false;
     elsewhere_ = (elsewhere_ + step.later.rate - step.earlier.rate) & elsewhere_mask;
-    sharers_ += static_cast<int>(step.later.shares) - static_cast<int>(step.earlier.shares);
-    crowd_ += static_cast<int>(step.later.counted) - static_cast<int>(step.earlier.counted);
+    sharers_ =
+        (sharers_ + static_cast<int>(step.later.shares) - static_cast<int>(step.earlier.shares)) & count_mask;
+    crowd_ =
+        (crowd_ + static_cast<int>(step.later.counted) - static_cast<int>(step.earlier.counted)) & count_mask;
     return true;
   });
 }
@@ -65,11 +66,15 @@ std::uint16_t FairShare::least(Cycle now) {
   return divided(available(now), crowd_);
 }
 
-void FairShare::lower(Cycle now, Use earlier, hw::Bid& offer) {
+void FairShare::lower(Cycle now, Use earlier, bool is_tree, hw::Bid& offer) {
   std::int64_t rate = least(now);
   if (earlier.counted) {
-    const std::int64_t spare = std::max<std::int64_t>(available(now) - elsewhere_, -hw::link_rate);
-    const std::int64_t sum = divided(spare, sharers_) + (sharers_ == 0 ? tolerance : 0) + earlier.rate;
+    std::int64_t spare = ((available(now) - elsewhere_ + hw::link_rate) & elsewhere_mask) - hw::link_rate;
+    if (spare >= hw::link_rate) spare = -hw::link_rate;
+    const bool is_just_full = sharers_ == 0 && spare >= -tolerance - 1 && spare <= tolerance;
+    const std::int64_t level = is_just_full ? tolerance : divided(spare, sharers_),
+                       sum = level + earlier.rate;
+    if (is_tree && sharers_ == 0 && level >= 0) return;
     rate = std::max(rate, earlier.shares || sharers_ == 0 ? sum : sum >> 1);
   }
   if (rate < offer.rate) offer = {name_, static_cast<std::uint16_t>(rate)};
@@ -82,7 +87,7 @@ void FairShare::replace(Cycle now, Use earlier, Use later) {
 void FairShare::pass(Cycle now, hw::RateHeader& header) {
   if (header.is_answer) return;
   const Use earlier = use_of(header.earlier);
-  lower(now, earlier, header.offer);
+  lower(now, earlier, false, header.offer);
   replace(now, earlier, use_of(header.later));
 }
 
@@ -92,8 +97,9 @@ void FairShare::pass(Cycle now, hw::SegmentHeader& header, bool has_payload) {
   if (!header.slot.windowed) return;
   auto tree = std::ranges::find(trees_, header.slot.entry, &Tree::entry);
   const Use earlier = tree == trees_.end() ? Use{} : tree->use;
-  const Use later = has_payload ? use_of(header.claim) : Use{};
-  if (has_payload) lower(now, earlier, header.offer);
+  Use later = has_payload ? use_of(header.claim) : Use{};
+  later.rate &= tree_rate_mask;
+  if (has_payload) lower(now, earlier, true, header.offer);
   replace(now, earlier, later);
   if (tree != trees_.end()) trees_.erase(tree);
   if (later.counted) trees_.push_back({header.slot.entry, later});

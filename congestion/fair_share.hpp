@@ -50,7 +50,7 @@ class FairShare {
   [[nodiscard]] std::int64_t available(Cycle now) const;
   [[nodiscard]] Use use_of(const hw::Claim& claim) const;
   void settle(Cycle now);
-  void lower(Cycle now, Use earlier, hw::Bid& offer);
+  void lower(Cycle now, Use earlier, bool is_tree, hw::Bid& offer);
   void replace(Cycle now, Use earlier, Use later);
 
   Cycle period_start_ = 0;

@@ -40,10 +40,10 @@ class HpccFlow final : public Pace {
   }
 
   // Each acknowledgement scales the same reference window, which moves once a round trip.
-  void hear(Cycle now, const Signal& acknowledgement) override {
+  void hear(Cycle now, const Signal& answer) override {
     last_active_ = now;
-    acknowledged_ += acknowledgement.header.offer.rate;
-    const double load = acknowledgement.congestion / setting_.keys.hpcc_utilisation;
+    acknowledged_ += answer.header.offer.rate;
+    const double load = answer.congestion / setting_.keys.hpcc_utilisation;
     const double increase = setting_.keys.hpcc_increase / (base_time(setting_) * setting_.flit_bytes);
     const bool scales = load >= 1 || stage_ >= most_stages;
     share_ = std::clamp((scales ? reference_ / load : reference_) + increase, least_share, 1.);
@@ -70,13 +70,12 @@ class Hpcc final : public Scheme {
  public:
   explicit Hpcc(const Setting& setting) : setting_(setting) {}
 
-  std::unique_ptr<Pace> open(Cycle now, bool /*head_start*/) override {
+  std::unique_ptr<Pace> open(Cycle now, Start /*start*/) override {
     return std::make_unique<HpccFlow>(setting_, now);
   }
 
   std::optional<Signal> acknowledge(const Marks& marks, unsigned flits) override {
-    return Signal{
-        {.offer = {.rate = static_cast<std::uint16_t>(flits)}, .is_answer = true}, false, marks.congestion};
+    return acknowledgement(flits, marks.congestion);
   }
 
  private:

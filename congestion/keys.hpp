@@ -18,12 +18,13 @@ struct Keys {
   double dcqcn_kmin = 0.1, dcqcn_kmax = 0.4;  // of a router input's buffer
   double dcqcn_pmax = 0.2;
   Picoseconds dcqcn_cut_interval = std::chrono::microseconds(4);
-  Picoseconds dcqcn_timer = std::chrono::microseconds(300);  // between increases
-  double dcqcn_increase = 0.0002;                            // of the link rate
+  Picoseconds dcqcn_timer = std::chrono::microseconds(55);  // between increases
+  double dcqcn_increase = 0.005;                            // of the link rate
+  double dcqcn_window = 1;                                  // in round trips; 0 is none
 
-  double hpcc_utilisation = 0.95;
-  double hpcc_round_trips = 1;
-  unsigned hpcc_increase = 80;  // bytes
+  double hpcc_utilisation = 1.1;
+  double hpcc_round_trips = 1.5;
+  unsigned hpcc_increase = 10;  // bytes
 };
 
 }  // namespace weir::congestion

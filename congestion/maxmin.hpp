@@ -12,7 +12,7 @@ inline constexpr std::int64_t least_rate = 4;
 std::unique_ptr<Scheme> make_maxmin(const Setting& setting);
 
 // `link` is the NIC's own. It and the setting must outlive the pace.
-std::unique_ptr<Pace> make_maxmin_flow(const Setting& setting, FairShare& link, Cycle now, bool head_start,
+std::unique_ptr<Pace> make_maxmin_flow(const Setting& setting, FairShare& link, Cycle now, Start start,
                                        double phase);
 std::unique_ptr<TreePace> make_maxmin_tree(const Setting& setting, FairShare& link);
 

@@ -14,11 +14,12 @@ constexpr Cycle catch_up = 1024;
 
 class MaxMinFlow final : public Pace {
  public:
-  MaxMinFlow(const Setting& setting, FairShare& link, Cycle now, bool head_start, double phase)
+  MaxMinFlow(const Setting& setting, FairShare& link, Cycle now, Start start, double phase)
       : setting_(setting),
         link_(link),
-        pacer_(now, head_start ? link.least(now) : 0),
+        pacer_(now, start.is_clear ? link.least(now) : 0),
         phase_(static_cast<std::int64_t>(phase * 256)),
+        advance_(debt_of(start.advance)),
         ask_at_(now),
         heard_at_(now) {}
 
@@ -27,11 +28,10 @@ class MaxMinFlow final : public Pace {
   Turn take_turn(Cycle now, unsigned flits) override {
     const bool goes_on = next_at(flits) <= now;
     pacer_.advance(now, most_credit(flits));
-    if (goes_on && flits == 0) return {Turn::Kind::signal, announce(now, {}, true), true};
+    if (goes_on && flits == 0) return {Turn::Kind::signal, announce(now, {}), true};
     if (ask_at_ <= now) return {Turn::Kind::signal, ask(now)};
     if (!goes_on) return {};
     pacer_.charge(debt_of(flits));
-    sent_since_answer_ += flits;
     return {Turn::Kind::data};
   }
 
@@ -43,10 +43,9 @@ class MaxMinFlow final : public Pace {
     // The cut came at some time since the last answer. What the flow sent too much since then waits in a queue,
     // so it now leaves that much room.
     if (after < before) {
-      const double excess = static_cast<double>(std::min(debt_of(sent_since_answer_), before * (now - heard_at_))) * (before - after) / before;
-      pacer_.charge(excess * (answers_ == 0 ? TUNE(R0, 1) : TUNE(R1, 0.5)));
+      const double excess = (before - after) * (std::min(now, late_from_) - heard_at_);
+      pacer_.charge(excess * (answers_ == 0 ? TUNE(R0, 1) : TUNE(R1, 1)));
     }
-    sent_since_answer_ = 0;
     heard_at_ = now;
     late_from_ = never;
     plan_question(now, std::abs(after - before), std::max(after, before), offer.link != bid_.link);
@@ -67,27 +66,26 @@ class MaxMinFlow final : public Pace {
 
   // Of its next packet. With none, of its end: it holds its share until all that it sent is paid for.
   [[nodiscard]] Cycle next_at(unsigned flits) const {
-    if (!claim_.counted || (answers_ == 0 && (flits == 0 || pacer_.rate() == 0))) return never;
-    const Cycle paid_at = pacer_.paid_at(deposit(flits));
+    if (!claim_.counted || (answers_ == 0 && (flits == 0 || (pacer_.rate() == 0 && advance_ == 0)))) return never;
+    const Cycle paid_at = pacer_.paid_at(flits == 0 ? 0 : deposit(flits) - advance_);
     return flits != 0 && paid_at > late_from_ ? never : paid_at;
   }
 
-  Signal announce(Cycle now, const hw::Claim& claim, bool paced) {
-    Signal signal{{.offer = hw::no_limit, .later = claim, .earlier = std::exchange(claim_, claim)}, paced};
+  Signal announce(Cycle now, const hw::Claim& claim) {
+    Signal signal{{.offer = hw::no_limit, .later = claim, .earlier = std::exchange(claim_, claim)}};
     link_.pass(now, signal.header);
     return signal;
   }
 
-  // Hurried questions are the flow's own cost. If the links metered them too, each change would cause another.
+  // A question is the flow's own cost, and its answer goes in the headroom. Metering them would shake the rates.
   Signal ask(Cycle now) {
-    const bool is_hurried = gap_ < steady_gap();
-    if (is_hurried) pacer_.charge(debt_of(1));
+    pacer_.charge(debt_of(2));
     ask_at_ = never;
     // As many flows as this one's rate suggests queue up this far by chance.
-    const double packets = answers_ == 0 ? 1 : TUNE(P0, 8) + TUNE(P1, 2) * std::sqrt(1 / pacer_.share());
+    const double packets = answers_ == 0 ? 1 : TUNE(P0, 32) + TUNE(P1, 2) * std::sqrt(1 / pacer_.share());
     late_from_ = now + setting_.round_trip + static_cast<Cycle>(packets * setting_.packet_flits);
     asked_at_ = now;
-    return announce(now, {bid_, true}, is_hurried);
+    return announce(now, {bid_, true});
   }
 
   [[nodiscard]] Cycle time_for(unsigned flits) const {
@@ -97,7 +95,7 @@ class MaxMinFlow final : public Pace {
   // Once a period, but at least once in 512 flits, so that a fast flow soon makes room, and at most once in
   // 128, so that control takes a bounded share of any link.
   [[nodiscard]] Cycle steady_gap() const {
-    return std::min(std::clamp(hw::rate_period, time_for(128), time_for(TUNE(G, 512))), 16 * hw::rate_period);
+    return std::min(std::clamp(hw::rate_period, time_for(TUNE(GS, 192)), time_for(TUNE(G, 512))), 16 * hw::rate_period);
   }
 
   // Other flows learn of a change only when this one has claimed it, and then they change too.
@@ -119,19 +117,19 @@ class MaxMinFlow final : public Pace {
   FairShare& link_;
   Pacer pacer_;
   std::int64_t phase_;  // in 256ths
+  std::int64_t advance_;
 
   hw::Bid bid_{};      // the last answer
   hw::Claim claim_{};  // what the links know
   std::uint64_t answers_ = 0;
-  unsigned sent_since_answer_ = 0;
   Cycle ask_at_, asked_at_ = 0, heard_at_, late_from_ = never, gap_ = 0;
 };
 
 }  // namespace
 
-std::unique_ptr<Pace> make_maxmin_flow(const Setting& setting, FairShare& link, Cycle now, bool head_start,
+std::unique_ptr<Pace> make_maxmin_flow(const Setting& setting, FairShare& link, Cycle now, Start start,
                                        double phase) {
-  return std::make_unique<MaxMinFlow>(setting, link, now, head_start, phase);
+  return std::make_unique<MaxMinFlow>(setting, link, now, start, phase);
 }
 
 }  // namespace weir::congestion

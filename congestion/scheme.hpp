@@ -13,8 +13,13 @@ namespace weir::congestion {
 // A bare packet of a scheme's own. The NIC fills in the header's source and flow.
 struct Signal {
   hw::RateHeader header;
-  bool paced = false;
   float congestion = 0;
+};
+
+// What the receiver of a long message allows before there is a rate.
+struct Start {
+  bool is_clear = false;  // little else is on its way there
+  unsigned advance = 0;   // flits that may leave ahead of the rate
 };
 
 // The control of one flow. `flits` are those of its next packet, header included, or 0 if it has none.
@@ -56,8 +61,10 @@ class Scheme {
  public:
   virtual ~Scheme() = default;
 
-  // With `head_start` nothing is known to stand in the flow's way.
-  virtual std::unique_ptr<Pace> open(Cycle /*now*/, bool /*head_start*/) { return nullptr; }
+  virtual std::unique_ptr<Pace> open(Cycle /*now*/, Start /*start*/) { return nullptr; }
+  // For a long message that is being fetched here, while `awaited` bytes of others have yet to come.
+  virtual Start invite(Cycle /*now*/, std::uint64_t /*bytes*/, std::uint64_t /*awaited*/) { return {}; }
+
   virtual std::unique_ptr<TreePace> open_tree() { return nullptr; }
 
   // A packet that no rate covers takes the link for this many cycles.

@@ -36,7 +36,7 @@ struct Innocence {
 };
 Innocence stand_by_incast(const Platform& platform);
 
-// At the one link that `flows` share, over time, in largest packets.
+// Of flows to one host, over time, in largest packets. They merge in several switches, so all queues are summed.
 struct Queue {
   double p99_packets, peak_packets, utilisation;
 };

@@ -37,7 +37,7 @@ traffic::Flows random_flows(Rank hosts, unsigned count, traffic::Random& random)
 unsigned let_half_leave(const Witness& witness, traffic::Flows& flows, traffic::Random& random) {
   std::vector<congestion::Route> routes;
   for (const traffic::Flow& flow : flows) routes.push_back(witness.route(flow.source, flow.destination));
-  const std::vector<double> rates = congestion::fair_rates(routes, witness.capacities(0, 1));
+  const std::vector<double> rates = congestion::fair_rates(routes, witness.capacities());
   unsigned leavers = 0;
   for (std::size_t flow = 0; flow < flows.size(); ++flow) {
     if (random.below(2) == 0) continue;
@@ -52,7 +52,7 @@ Settling judge(const Witness& witness, Cycle from, Cycle until) {
   for (const Witness::Stream& stream : witness.streams) {
     if (value_at(stream.allowed, until) != 0) live.push_back(&stream);
   }
-  std::vector<double> unused = witness.capacities(until - steady, until);
+  std::vector<double> unused = witness.capacities();
   const std::vector<double> fair = fair_rates(live, unused);
   std::vector<unsigned> crowds(unused.size());
 
@@ -68,6 +68,7 @@ Settling judge(const Witness& witness, Cycle from, Cycle until) {
     }
     if (error(rate) > tolerance) settled_at = until;
     if (TUNE(DBG, 0) && settled_at - from > TUNE(DBG, 0) * period) { printf("flow %zu tree %d fair %.5f:", number, stream.is_tree, fair[number]); double last = 0; int n = 0; for (auto& s : stream.allowed) if (s.at >= from && s.at < until && std::abs(s.value - last) > 0.008 * fair[number] && ++n < 60) { printf(" %.1f:%.3f", double(s.at - from) / period, s.value / fair[number]); last = s.value; } printf("\n"); fflush(stdout);}
+    if (TUNE(DD, 0) && error(witness.delivered_rate(stream, until - steady, until)) > TUNE(DD, 0)) { printf("flow %zu tree %d hops %zu fair %.4f got %.3f\n", number, stream.is_tree, stream.route.size(), fair[number], witness.delivered_rate(stream, until - steady, until) / fair[number]); fflush(stdout); }
     result.periods = std::max(result.periods, static_cast<double>(settled_at - from) / period);
     result.allowed_error = std::max(result.allowed_error, error(rate));
     result.delivered_error =
@@ -123,10 +124,11 @@ Streaming stream_against_flows(const Platform& platform, std::uint64_t vector_by
 
   Streams all;
   for (const Witness::Stream& stream : witness.streams) all.push_back(&stream);
-  const std::vector<double> fair = fair_rates(all, witness.capacities(from, until));
+  const std::vector<double> fair = fair_rates(all, witness.capacities());
   Streaming result{.worst_flow = 1e9};
   for (std::size_t number = 0; number < all.size(); ++number) {
     const double share = witness.delivered_rate(*all[number], from, until) / fair[number];
+    if (getenv("SD") && all[number]->is_tree && flows == 8 && vector_bytes > 2e6) { double last = 0; int n = 0; for (auto& s : all[number]->allowed) if (std::abs(s.value - last) > 0.01 && ++n < 70) printf("%.2f:%.2f ", double(s.at) / period, last = s.value); printf("\n"); for (int p = 0; p < 50; ++p) printf("%.2f ", witness.delivered_rate(*all[number], p * period, (p + 1) * period)); fflush(stdout); } //DEBUG
     if (all[number]->is_tree) result = {fair[number], share, result.worst_flow};
     if (!all[number]->is_tree) result.worst_flow = std::min(result.worst_flow, share);
   }

@@ -51,7 +51,7 @@ Innocence stand_by_incast(const Platform& platform) {
 
   std::vector<congestion::Route> routes;
   for (const traffic::Flow& flow : flows) routes.push_back(witness.route(flow.source, flow.destination));
-  const double fair = congestion::fair_rates(routes, witness.capacities(onset + 10 * period, until)).back();
+  const double fair = congestion::fair_rates(routes, witness.capacities()).back();
   const History& delivered =
       std::ranges::find(witness.streams, routes.back(), &Witness::Stream::route)->delivered;
   const auto share = [&](Cycle from, Cycle to) {
@@ -66,16 +66,19 @@ Innocence stand_by_incast(const Platform& platform) {
 Queue queue_up(const Platform& platform, unsigned flows, std::uint64_t seed) {
   constexpr Cycle from = 10 * period, until = from + 100 * period;
   Witness witness(platform, hosts, seed);
-  witness.watched_link = witness.route(hosts - 1, 0).back();
+  witness.watches_queues = true;
   witness.run({hosts, {incast(flows, hosts - 1, {})}}, [](Cycle now) { return now > until + period; });
 
   std::map<double, Cycle> cycles_at;  // by packets
-  const History& queue = witness.queue;
+  History queue = witness.queue_steps;
+  std::ranges::stable_sort(queue, {}, &Sample::at);
   for (std::size_t change = 1; change < queue.size(); ++change) {
+    queue[change].value += queue[change - 1].value;
     const Cycle span =
         std::clamp(queue[change].at, from, until) - std::clamp(queue[change - 1].at, from, until);
     if (span != 0) cycles_at[queue[change - 1].value / (platform.shape().packet_flits + 1)] += span;
   }
+  if (getenv("QD") && flows == 128 && seed < 3) { for (int p = 0; p < 30; ++p) { double lo = 1e9, hi = 0; for (auto& s : queue) if (s.at / period == p) lo = std::min(lo, s.value), hi = std::max(hi, s.value); printf("%.0f-%.0f ", lo / 65, hi / 65); } printf("\n"); for (int f : {0, 5, 60, 127}) { int n = 0; for (auto& s : witness.streams[f].allowed) if (++n < 12) printf("%.2f:%.2f ", double(s.at) / period, s.value * 128); printf("\n"); } fflush(stdout); } //DEBUG
   Queue result{.peak_packets = cycles_at.rbegin()->first};
   Cycle counted = 0;
   for (const auto& [packets, cycles] : cycles_at) {

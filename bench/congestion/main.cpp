@@ -4,10 +4,12 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
+#include <algorithm>
 #include <cmath>
 #include <map>
 
 #include "bench/congestion/experiments.hpp"
+#include "rtl-sim/platform/keys.hpp"
 #include "rtl-sim/platform/quantities.hpp"
 #include "rtl-sim/platform/resolve.hpp"
 #include "rtl-sim/platform/words.hpp"
@@ -133,16 +135,61 @@ void completion(const Settings& settings) {
   }
 }
 
+// One key at a time, twice over, on a seed that no result uses. It minimises the product of the short flows' 99th
+// percentile and the long flows' mean, so that neither is given up for the other.
+void tune(const std::string& scheme, const std::vector<std::pair<std::string, Settings>>& grid, Settings best) {
+  std::map<std::string, double> costs;  // by the values of all keys
+  const auto cost = [&](const Settings& settings) {
+    const Platform platform = with("default", scheme, settings);
+    std::string values;
+    for (const auto& [key, choices] : grid) values += fmt::format(" {}={}", key, platform::find_key(key).text(platform));
+    if (!costs.contains(values)) {
+      const Completion each = apart(complete_flows, platform, Picoseconds(3ms), 101);
+      fmt::print("{:9.1f}{:7.0f} {}\n", 1e6 * each.short_p99, 1e6 * each.long_mean, values);
+      costs[values] = each.short_p99 * each.long_mean;
+    }
+    return costs[values];
+  };
+  for (int round = 0; round < 2; ++round) {
+    for (const auto& [key, choices] : grid) {
+      for (const std::string& choice : choices) {
+        Settings tried = best;
+        tried.push_back(fmt::format("{}={}", key, choice));
+        if (cost(tried) < cost(best)) best = tried;
+      }
+    }
+  }
+  fmt::print("# The best:{}\n", std::ranges::min_element(costs, {}, [](const auto& each) { return each.second; })->first);
+}
+
+void tuning(const Settings& settings) {
+  fmt::print("\n# Tuning: the short flows' 99th percentile and the long flows' mean, in us\n");
+  tune("dcqcn",
+       {{"congestion.dcqcn_window", {"0", "0.5", "1", "2"}},
+        {"congestion.dcqcn_timer", {"10us", "25us", "55us", "150us", "300us"}},
+        {"congestion.dcqcn_increase", {"0.0002", "0.001", "0.005", "0.02"}},
+        {"congestion.dcqcn_cut_interval", {"1us", "4us", "16us"}},
+        {"congestion.dcqcn_kmax", {"0.4", "0.8", "1.6"}},
+        {"congestion.dcqcn_kmin", {"0.03", "0.1", "0.3"}},
+        {"congestion.dcqcn_pmax", {"0.02", "0.2", "1"}}},
+       settings);
+  tune("hpcc",
+       {{"congestion.hpcc_round_trips", {"1", "1.5", "2"}},
+        {"congestion.hpcc_increase", {"5", "10", "20", "40", "80"}},
+        {"congestion.hpcc_utilisation", {"0.95", "1", "1.1", "1.25", "1.5"}}},
+       settings);
+}
+
 int run(const Settings& arguments) {
-  const std::vector<void (*)(const Settings&)> parts{fairness, innocence, queues, streaming, completion};
-  const Words names{"fairness", "innocence", "queues", "streaming", "completion"};
+  const std::vector<void (*)(const Settings&)> parts{fairness, innocence, queues, streaming, completion, tuning};
+  const Words names{"fairness", "innocence", "queues", "streaming", "completion", "tuning"};
   if (arguments.empty() || arguments[0].starts_with('-')) {
     fmt::print(stderr, "usage: weir-congestion-bench all|{} [KEY=VALUE ...]\n", fmt::join(names, "|"));
     return 2;
   }
   const Settings settings(arguments.begin() + 1, arguments.end());
   for (std::size_t part = 0; part < parts.size(); ++part) {
-    if (arguments[0] == "all" || choose(arguments[0], names) == part) parts[part](settings);
+    if (arguments[0] == "all" ? parts[part] != tuning : choose(arguments[0], names) == part) parts[part](settings);
   }
   return 0;
 }

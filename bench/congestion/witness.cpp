@@ -76,7 +76,8 @@ void Witness::delivered(const sim::FlowName& flow, Cycle now, std::uint64_t byte
 }
 
 void Witness::queued(std::size_t link, Cycle now, std::uint64_t waiting) {
-  if (link == watched_link) queue.push_back({now, static_cast<double>(waiting)});
+  const auto flits = static_cast<double>(waiting);
+  if (watches_queues) queue_steps.push_back({now, flits - std::exchange(waiting_[link], flits)});
 }
 
 void Witness::left(std::size_t link, Cycle now, const sim::Packet& packet, std::uint64_t waiting) {
@@ -105,10 +106,9 @@ std::vector<double> Witness::control_shares(Cycle from, Cycle until) const {
   return shares;
 }
 
-std::vector<double> Witness::capacities(Cycle from, Cycle until) const {
-  std::vector<double> left = control_shares(from, until);
-  for (double& link : left) link = 1 - platform.congestion.headroom - link;
-  return left;
+std::vector<double> Witness::capacities() const {
+  std::vector<double> all(control_.size(), 1 - platform.congestion.headroom);
+  return all;
 }
 
 }  // namespace weir::experiments

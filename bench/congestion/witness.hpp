@@ -49,7 +49,7 @@ class Witness final : private sim::Observer {
 
   // By link.
   [[nodiscard]] std::vector<double> control_shares(Cycle from, Cycle until) const;
-  [[nodiscard]] std::vector<double> capacities(Cycle from, Cycle until) const;
+  [[nodiscard]] std::vector<double> capacities() const;
 
   const Platform& platform;
   const manager::Network network;
@@ -57,8 +57,8 @@ class Witness final : private sim::Observer {
   Cycle last_end = 0;  // of a flow
   unsigned ended = 0;
 
-  std::size_t watched_link = 0;
-  History queue;  // its flits
+  bool watches_queues = false;
+  History queue_steps;  // in flits, of any link; not in order
 
  private:
   void allowed(const sim::FlowName& flow, Cycle now, double rate) override;
@@ -70,6 +70,7 @@ class Witness final : private sim::Observer {
   void route_trees(const std::vector<sim::TreeFigures>& trees);
 
   std::map<sim::FlowName, std::size_t> numbers_;
+  std::map<std::size_t, double> waiting_;
   std::vector<std::vector<Cycle>> control_;  // by link: when each such packet left
 };
 

@@ -49,10 +49,16 @@ package weir_switch_pkg;
     logic [RowBits-1:0] row;
   } write_t;
 
+  // A router input sends to this many outputs at once.
+  localparam int unsigned Readers = 2;
+  typedef logic [Readers-1:0] readers_t;
+
   // The packet that a router input starts to read, in the cycle after it won an output.
   typedef struct packed {
     flits_t flits;
     vc_t vc;
+    logic is_rate;
+    logic reader;
   } departure_t;
 
   // A segment that has reached a port.
@@ -87,6 +93,7 @@ package weir_switch_pkg;
 
   // Arrays that cross module ports have names: Verilator copies any other kind for each instance, every cycle.
   typedef flit_t port_flits_t[Ports];
+  typedef flit_t reader_flits_t[Ports*Readers];
   typedef rx_e port_kinds_t[Ports];
   typedef credit_t port_credits_t[Ports];
   typedef departure_t port_departures_t[Ports];

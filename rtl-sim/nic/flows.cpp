@@ -13,7 +13,7 @@ constexpr std::uint32_t place_mask = (1U << place_bits) - 1;
 
 }  // namespace
 
-void Flows::send(manager::HostId destination, Outgoing message, bool head_start) {
+void Flows::send(manager::HostId destination, Outgoing message, congestion::Start start) {
   hw::MessageHeader& header = message.header;
   header.source = static_cast<std::uint16_t>(transmitter_.host());
   const std::uint64_t kind = is_long(header) ? static_cast<unsigned>(header.opcode) : 0;
@@ -34,7 +34,7 @@ void Flows::send(manager::HostId destination, Outgoing message, bool head_start)
       flow->name = is_long(header) ? std::optional(name_of(header, destination)) : std::nullopt;
   }
   if (!flow->pace && (is_long(header) || is_past_allowance(destination, message.unsent)))
-    flow->pace = transmitter_.scheme().open(transmitter_.now(), head_start);
+    flow->pace = transmitter_.scheme().open(transmitter_.now(), start);
   if (header.opcode != hw::Opcode::background) {
     const unsigned packet_bytes = surroundings_.shape.packet_bytes;
     surroundings_.undelivered += message.unsent <= packet_bytes ? 1 : (message.unsent - 1) / packet_bytes + 1;
@@ -128,14 +128,13 @@ Packet Flows::packet_of(congestion::Signal signal, manager::HostId destination, 
   signal.header.flow = flow;
   return {.link = {.kind = hw::PacketKind::rate,
                    .destination = static_cast<std::uint16_t>(destination),
-                   .paced = signal.paced},
+                   .paced = true},
           .header = signal.header,
           .marks = {.congestion = signal.congestion}};
 }
 
 void Flows::receive_signal(const Packet& packet) {
-  congestion::Signal signal{std::get<hw::RateHeader>(packet.header), packet.link.paced,
-                            packet.marks.congestion};
+  congestion::Signal signal{std::get<hw::RateHeader>(packet.header), packet.marks.congestion};
   const hw::RateHeader& header = signal.header;
   if (!std::exchange(signal.header.is_answer, true)) {
     if (header.later.counted) transmitter_.answer(packet_of(signal, header.source, header.flow));

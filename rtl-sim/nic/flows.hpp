@@ -43,8 +43,7 @@ class Flows {
   Flows(Surroundings& surroundings, Transmitter& transmitter)
       : surroundings_(surroundings), transmitter_(transmitter) {}
 
-  // `head_start` is for a long message: its receiver awaits little else.
-  void send(manager::HostId destination, Outgoing message, bool head_start = true);
+  void send(manager::HostId destination, Outgoing message, congestion::Start start);
 
   // Of the scheme at the far end, or of the one here about a packet that has come.
   void receive_signal(const Packet& packet);

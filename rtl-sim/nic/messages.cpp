@@ -5,9 +5,6 @@
 namespace weir::sim {
 namespace {
 
-// In the flags of a fetch: the data may start before it has a rate, for little else is on its way here.
-constexpr std::uint8_t head_start_flag = 1;
-
 hw::MessageHeader header_of(hw::Opcode opcode, const abi::Envelope& envelope, std::uint64_t length) {
   return {.opcode = opcode,
           .length = length,
@@ -40,19 +37,22 @@ void Messages::execute(const abi::Fetch& fetch) {
         offer_key(fetch.peer, fetch.offer),
         Fetching{DmaWriter(wiring_.host(), fetch.address, fetch.length), fetch.length, fetch.cookie});
   }
-  const hw::Configuration& shape = wiring_.shape();
-  const std::uint64_t gone_in_time = surroundings_.round_trip * flit_bytes(shape) + shape.packet_bytes;
-  const std::uint8_t flags = awaited_ < gone_in_time ? head_start_flag : 0;
+  Transmitter& link = wiring_.transmitter();
+  const congestion::Start start = link.scheme().invite(link.now(), fetch.length, awaited_);
   awaited_ += fetch.length;
-  enqueue(
-      fetch.peer,
-      {{.opcode = hw::Opcode::fetch, .length = fetch.length, .offer = fetch.offer, .flags = flags}, 0, {}});
+  enqueue(fetch.peer, {{.opcode = hw::Opcode::fetch,
+                        .length = fetch.length,
+                        .offer = fetch.offer,
+                        .data = start.advance,
+                        .flags = start.is_clear},
+                       0,
+                       {}});
 }
 
-void Messages::enqueue(Rank peer, Outgoing message, bool head_start) {
+void Messages::enqueue(Rank peer, Outgoing message, congestion::Start start) {
   message.header.source_function = surroundings_.function_of(wiring_.rank());
   message.header.destination_function = surroundings_.function_of(peer);
-  flows_.send(surroundings_.network.placement[peer], std::move(message), head_start);
+  flows_.send(surroundings_.network.placement[peer], std::move(message), start);
 }
 
 void Messages::sent(const Outgoing& message) {
@@ -91,7 +91,7 @@ void Messages::receive_fetch(Rank peer, const hw::MessageHeader& header) {
            DmaReader(wiring_.host(), offer.address, header.length),
            this,
            offer.cookie},
-          header.flags == head_start_flag);
+          {header.flags != 0, static_cast<unsigned>(header.data)});
 }
 
 void Messages::receive_bulk(Rank peer, const hw::MessageHeader& header, const Payload& payload) {

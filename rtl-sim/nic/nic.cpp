@@ -100,7 +100,7 @@ void Nic::start_background(std::size_t flow) {
                      {{.opcode = hw::Opcode::background, .tag = flow},
                       network.background[flow].bytes,
                       DmaReader::of_zeros()},
-                     false);
+                     {});
 }
 
 void Nic::receive_background(const hw::MessageHeader& header) {

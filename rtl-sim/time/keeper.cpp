@@ -120,6 +120,7 @@ void Keeper::begin_wait(Rank rank, Picoseconds deadline, bool has_event) {
   if (has_event || deadline < frontier_ + latency_)
     return end_wait(rank, has_event ? member.clock : deadline);
   member.state = State::waiting;
+  latest_rest_ = std::max(latest_rest_, member.clock);
   member.deadline = deadline;
   if (deadline != abi::never) deadlines_.emplace(deadline, rank);
 }
@@ -156,6 +157,7 @@ void Keeper::rest(Rank rank, State state) {
   member.state = state;
   member.excused_until = {};
   member.clock = std::max(member.clock, earliest_post());
+  latest_rest_ = std::max(latest_rest_, member.clock);
   activity_.expect(member.clock, rank, Activity::Rest{});
 }
 

@@ -99,6 +99,7 @@ class Keeper {
   struct Goal {
     Picoseconds nearest, farthest;
   };
+  [[nodiscard]] Picoseconds background_until() const;
   [[nodiscard]] Goal next_goal() const;
   void run_to(Picoseconds frontier);
   void deliver(const Activity::Verdict& verdict);
@@ -121,6 +122,7 @@ class Keeper {
   Picoseconds frontier_{};
   Picoseconds wanted_ = abi::never;  // the frontier from which the keeper is held back
   Picoseconds reached_{};
+  Picoseconds latest_rest_{};  // the latest clock with which a rank has begun to wait, or ended
   std::vector<Rank> running_;
   std::vector<Rank> notified_;  // waiting ranks that got an event in this step
   std::set<std::pair<Picoseconds, Rank>> deadlines_;

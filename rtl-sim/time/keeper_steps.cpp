@@ -31,15 +31,24 @@ Keeper::Status Keeper::advance(std::chrono::nanoseconds slice) {
   return Status::only_spinning;
 }
 
+Picoseconds Keeper::background_until() const {
+  if (!running_.empty() || !deadlines_.empty() || !verdicts_due_.empty()) return abi::never;
+  const std::optional<Picoseconds> quiet_from = fabric_.only_background_from();
+  if (!quiet_from) return abi::never;
+  return std::max(*quiet_from, cycle_of(latest_rest_ + latency_));
+}
+
 Keeper::Goal Keeper::next_goal() const {
   Goal goal{abi::never, abi::never};
   const auto include = [&](Picoseconds nearest, Picoseconds farthest) {
     goal = {std::min(goal.nearest, nearest), std::min(goal.farthest, farthest)};
   };
-  if (const Picoseconds next = next_device_work(); next != abi::never) {
+  // Background flows wake no one, so they alone do not keep a run going.
+  const Picoseconds last = background_until();
+  if (const Picoseconds next = next_device_work(); next != abi::never && frontier_ < last) {
     // An event raised then may wake a rank, whose answer takes two latencies to come back.
     if (next >= abi::end_of_time) throw RunError("the run has reached the limit of simulated time, 53 days");
-    include(cycle_of(next) + cycle_, cycle_of(next + 2 * latency_));
+    include(std::min(cycle_of(next) + cycle_, last), std::min(cycle_of(next + 2 * latency_), last));
   }
   if (!deadlines_.empty()) {
     // Going as far as the rank allows spares it a sleep in its next few polls.

@@ -7,6 +7,12 @@
 
 namespace weir::traffic {
 
+Rank ends_of(const Flows& flows) {
+  Rank ends = 0;
+  for (const Flow& flow : flows) ends = std::max({ends, flow.source + 1, flow.destination + 1});
+  return ends;
+}
+
 Workload read_workload(const std::string& path, Rank ranks) {
   const std::string text = sim::read_text(path, "traffic", max_file_bytes);
   const Rank most_ranks = ranks == 0 ? max_hosts : ranks;
@@ -17,8 +23,7 @@ Workload read_workload(const std::string& path, Rank ranks) {
     workload.parts.emplace_back(std::move(schedule));
   } else {
     Flows flows = parse_flows(path, text, most_ranks);
-    for (const Flow& flow : flows)
-      workload.ranks = std::max({workload.ranks, flow.source + 1, flow.destination + 1});
+    workload.ranks = std::max(ranks, ends_of(flows));
     workload.parts.emplace_back(std::move(flows));
   }
   return workload;

@@ -12,6 +12,9 @@ Workload read_workload(const std::string& path, Rank ranks);
 
 Flows parse_flows(const std::string& path, std::string_view text, Rank most_ranks);
 
+// One more than the highest source or destination.
+Rank ends_of(const Flows& flows);
+
 // Whether the first word, after comments, is one of GOAL's.
 bool is_goal(std::string_view text);
 Schedule parse_goal(const std::string& path, std::string_view text, Rank most_ranks);

@@ -66,6 +66,7 @@ TEST_F(PlatformFile, EveryKeyReachesItsOwnMemberAndSurvivesJson) {
                                              "congestion.dcqcn_pmax=0.32",
                                              "congestion.dcqcn_cut_interval=37us",
                                              "congestion.hpcc_round_trips=38",
+                                             "congestion.dcqcn_window=39",
                                              "congestion.dcqcn_timer=33us",
                                              "congestion.dcqcn_increase=0.34",
                                              "congestion.hpcc_utilisation=0.35",
@@ -89,8 +90,8 @@ TEST_F(PlatformFile, EveryKeyReachesItsOwnMemberAndSurvivesJson) {
   EXPECT_THAT(switches, FieldsAre("full", 8, 512, 2048, 2ns, 9, 7, model));
   EXPECT_THAT(nic, FieldsAre(12ns, 13ns));
   EXPECT_THAT(host, FieldsAre(14ns, 15ns, 16ns, 17e9, 18e9, 0.1, 19ns, 26ns, 0.27, 28us));
-  EXPECT_THAT(congestion,
-              FieldsAre(congestion::SchemeKind::none, 0.29, 30, 31, 0.32, 37us, 33us, 0.34, 0.35, 38, 36));
+  EXPECT_THAT(congestion, FieldsAre(congestion::SchemeKind::none, 0.29, 30, 31, 0.32, 37us, 33us, 0.34, 39,
+                                    0.35, 38, 36));
   EXPECT_THAT(manager, FieldsAre(20ns, 21ns, 22ns, 23));
   EXPECT_THAT(run, FieldsAre(Engine::check, 24, 25ms));
 }

@@ -24,7 +24,8 @@ module weir_fair_rate
     output logic    busy_o
 );
   typedef logic [15:0] rate_t;
-  typedef logic [15:0] count_t;
+  typedef logic [15:6] coarse_t;  // the upper bits of a rate
+  typedef logic [12:0] count_t;
   typedef logic signed [17:0] level_t;
 
   // A claim as this link sees it.
@@ -36,29 +37,33 @@ module weir_fair_rate
   localparam rate_t FlitRate = 17;  // one flit in a period of 3,840 cycles
   localparam int unsigned MostCounted = 4095;  // more flows get the share of this many
 
-  // Lets an exactly full link that limits no flow stay so: else flows would trade it and their bottlenecks for ever.
-  localparam level_t Tolerance = 256;
+  // A link that limits no flow and is this close to full offers this much more. Else flows would go back and forth
+  // between it and their own bottlenecks for ever.
+  localparam level_t Tolerance = 255;
 
   rate_t reciprocals[MostCounted+1];
   initial for (int n = 0; n <= MostCounted; n++) reciprocals[n] = n < 2 ? '1 : rate_t'(65536 / n);
 
-  function automatic logic [11:0] bounded(count_t count);
-    return count > count_t'(MostCounted) ? '1 : count[11:0];
+  function automatic rate_t reciprocal(count_t count);
+    return count[12] ? rate_t'(65536 / MostCounted) : reciprocals[count[11:0]];
   endfunction
 
   logic [15:0] name_q;
-  rate_t capacity_q, meter_q, available_q;
+  coarse_t capacity_q, available_q;
+  rate_t meter_q;
   logic [1:0] metered_q;  // in the last period, and in this one
+  logic loading_q;  // a new capacity takes effect as if a period had ended
 
   count_t sharers_q, crowd_q;  // the crowd is all flows and a newcomer
-  logic [23:0] elsewhere_q;
+  logic [22:0] elsewhere_q;  // negated
 
   level_t level_q;
   rate_t  least_q;
   logic   unshared_q;
 
   // A tree cannot carry its earlier claim, for that differs from link to link. It is kept with its window.
-  use_t trees[Windows];
+  // Its rate loses three bits, so that an entry fits the narrowest distributed RAM.
+  logic [13:0] trees[Windows];
   logic [Windows-1:0] tree_counted_q;
 
   function automatic use_t use_of(claim_t claim);
@@ -73,15 +78,20 @@ module weir_fair_rate
   // rate and the level, and so does the mean of the two, which needs no divider.
   always_comb begin
     automatic logic signed [18:0] offer = '0;
+    automatic logic is_free = 1'b0;
     {was_counted, earlier} = '0;
     offer_o = asking_i.offer;
     if (asking_i.valid) begin
       was_counted = asking_i.is_tree ? tree_counted_q[asking_i.window] : asking_i.earlier.counted;
-      earlier = !asking_i.is_tree ? use_of(asking_i.earlier) : was_counted ? trees[asking_i.window] : '0;
+      earlier = !asking_i.is_tree ? use_of(asking_i.earlier) : was_counted ? {trees[asking_i.window], 3'b0} : '0;
       offer = 19'(level_q) + 19'(earlier.rate);
       if (!earlier.shares && !unshared_q) offer = offer >>> 1;
       if (!was_counted || offer < $signed(19'(least_q))) offer = 19'(least_q);
-      if (asking_i.wants_offer && offer < $signed(19'(asking_i.offer.rate))) offer_o = '{link: name_q, rate: rate_t'(offer)};
+      // A tree rises too slowly to take a full link from flows that are limited elsewhere, so it may overload it.
+      is_free = asking_i.is_tree && was_counted && unshared_q && level_q >= 0;
+      if (asking_i.wants_offer && !is_free && offer[17:0] < 18'(asking_i.offer.rate)) begin
+        offer_o = '{link: name_q, rate: rate_t'(offer)};
+      end
     end
   end
 
@@ -92,62 +102,66 @@ module weir_fair_rate
   rate_t per_sharer_q, per_flow_q, divided_q;
   logic no_sharers_q;
 
-  assign busy_o = stage_q != '0;
+  assign busy_o = stage_q != '0 || loading_q;
   assign metering_o = metered_q != '0;
 
   always_ff @(posedge clk_i) begin
     stage_q <= {stage_q[1:0], asking_i.valid};
     if (asking_i.valid) begin
       automatic use_t later = use_of(asking_i.later);
-      rate_step_q <= 17'(later.rate) - 17'(earlier.rate);
+      if (asking_i.is_tree) later.rate[2:0] = '0;
+      rate_step_q <= 17'(earlier.rate) - 17'(later.rate);
       sharers_step_q <= 2'(later.shares) - 2'(earlier.shares);
       crowd_step_q <= 2'(asking_i.later.counted) - 2'(was_counted);
       if (asking_i.is_tree) begin
-        trees[asking_i.window] <= later;
+        trees[asking_i.window] <= later[16:3];
         tree_counted_q[asking_i.window] <= asking_i.later.counted;
       end
     end
     if (stage_q[0]) begin
-      elsewhere_q <= elsewhere_q + 24'(rate_step_q);
+      elsewhere_q <= elsewhere_q + 23'(rate_step_q);
       sharers_q <= sharers_q + count_t'(sharers_step_q);
       crowd_q <= crowd_q + count_t'(crowd_step_q);
     end
     if (stage_q[1]) begin
-      automatic logic signed [24:0] spare = 25'(available_q) - 25'(elsewhere_q);
-      spare_q <= spare[24] && spare[23:16] != '1 ? {1'b1, rate_t'(0)} : spare[16:0];
-      divided_q <= available_q;
-      per_sharer_q <= reciprocals[bounded(sharers_q)];
-      per_flow_q <= reciprocals[bounded(crowd_q)];
+      automatic logic [22:0] spare = 23'({available_q, 6'b0}) + elsewhere_q;
+      spare_q <= spare[22:16] inside {'0, '1} ? spare[16:0] : {1'b1, rate_t'(0)};
+      divided_q <= {available_q, 6'b0};
+      per_sharer_q <= reciprocal(sharers_q);
+      per_flow_q <= reciprocal(crowd_q);
       no_sharers_q <= sharers_q == '0;
     end
     if (stage_q[2]) begin
       automatic logic signed [33:0] shared = spare_q * $signed({1'b0, per_sharer_q});
       automatic logic [31:0] least = divided_q * per_flow_q;
-      level_q <= shared[33:16] + (no_sharers_q ? Tolerance : '0);
+      level_q <= no_sharers_q && spare_q[16:8] inside {'0, '1} ? Tolerance : shared[33:16];
       least_q <= least[31:16];
       unshared_q <= no_sharers_q;
     end
 
-    // The meter counts down from the capacity, and leaves the flows about a sixteenth of the link.
-    if (tick_i) begin
-      available_q <= meter_q;
-      meter_q <= capacity_q;
+    // However much is metered, the flows keep a sixteenth of the link.
+    loading_q <= 1'b0;
+    if (tick_i || loading_q) begin
+      automatic logic [16:6] left = 11'(capacity_q) - 11'(meter_q[15:6]);
+      available_q <= left[16] || left[15:12] == '0 ? coarse_t'(4096 >> 6) : left[15:6];
+      meter_q <= '0;
       metered_q <= {metered_q[0], 1'b0};
-      if (metering_o) stage_q[1] <= 1'b1;
+      if (metering_o || loading_q) stage_q[1] <= 1'b1;
     end else if (unpaced_i) begin
-      if (meter_q[15:12] != '0) meter_q <= meter_q - FlitRate;
+      meter_q <= meter_q + FlitRate;
       metered_q[0] <= 1'b1;
     end
 
     if (write_here_i && write_i.target == TableCapacity) begin
       automatic capacity_row_t row = write_i.row[$bits(capacity_row_t)-1:0];
-      {name_q, capacity_q, meter_q, available_q} <= {row.link, {3{row.rate}}};
+      {name_q, capacity_q} <= {row.link, row.rate[15:6]};
     end
     if (!rst_ni || (write_here_i && write_i.target == TableCapacity)) begin
-      {elsewhere_q, sharers_q, tree_counted_q, metered_q} <= '0;
+      {elsewhere_q, sharers_q, tree_counted_q, meter_q, metered_q} <= '0;
       crowd_q <= count_t'(1);
-      stage_q <= 3'b010;
+      stage_q <= '0;
+      loading_q <= 1'b1;
     end
-    if (!rst_ni) {name_q, capacity_q, meter_q, available_q} <= '0;
+    if (!rst_ni) {name_q, capacity_q} <= '0;
   end
 endmodule

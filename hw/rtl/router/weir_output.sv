@@ -1,5 +1,8 @@
 // One output: grants whole packets, in turn, to the router's inputs and to the port's own queue of segments.
 // A packet's header is on the link three cycles after its grant.
+//
+// A rate packet does not use up its input's turn, and takes two cycles, so that the input can ask again. Else the
+// flows that start behind one input would be announced one a round, while those that are known took the link.
 module weir_output
   import weir_pkg::*;
   import weir_switch_pkg::*;
@@ -18,7 +21,7 @@ module weir_output
     input ports_t bare_i,
     output ports_t grant_o,
     input port_departures_t departures_i,
-    input port_flits_t flits_i,
+    input reader_flits_t flits_i,
 
     input logic segment_ready_i,
     input outgoing_t segment_i,
@@ -54,7 +57,7 @@ module weir_output
   flits_t remaining_q;
   outgoing_t granted_segment_q, sent_segment_q;
   from_e from_q;
-  port_t input_q;
+  logic [$clog2(Ports*Readers)-1:0] reader_q;
   vc_t vc_q;
   logic paced_q, rate_busy;
 
@@ -75,11 +78,12 @@ module weir_output
 
     if (grant_q != '0) begin
       departure = departures_i[index_of(grant_q)];
-      input_q <= index_of(grant_q);
+      reader_q <= {index_of(grant_q), departure.reader};
       vc_q <= departure.vc;
       from_q <= FromInputHead;
       remaining_q <= departure.flits;
-      if (departure.flits == 1) free_q <= 1'b1;
+      if (departure.flits == 1 || departure.is_rate) free_q <= 1'b1;
+      if (departure.is_rate) first_q <= first_q | grant_q;
     end else if (segment_grant_q) begin
       sent_segment_q <= granted_segment_q;
       from_q <= FromSegmentHead;
@@ -131,7 +135,7 @@ module weir_output
     head   = '0;
     asking = '0;
     if (from_q == FromInputHead) begin
-      head = flits_i[input_q][$bits(rate_head_t)-1:0];
+      head = flits_i[reader_q][$bits(rate_head_t)-1:0];
       head.link.vc = vc_q;
       asking.valid = head.link.kind == PacketRate && !head.rate.is_answer;
       asking.wants_offer = 1'b1;
@@ -162,7 +166,7 @@ module weir_output
 
   always_ff @(posedge clk_i) begin
     tx_valid_o <= from_q != FromNowhere && rst_ni;
-    if (from_q inside {FromInputHead, FromInputBody}) tx_flit_o <= flits_i[input_q];
+    if (from_q inside {FromInputHead, FromInputBody}) tx_flit_o <= flits_i[reader_q];
     else if (from_q == FromSegmentHead) tx_flit_o <= flit_t'({sent_segment_q.segment.header, head.link});
     else if (from_q == FromSegmentBody) tx_flit_o <= segment_flit_i;
     if (from_q inside {FromInputHead, FromSegmentHead}) begin

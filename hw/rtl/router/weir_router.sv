@@ -1,4 +1,4 @@
-// The crossbar: each free input asks for one output, and each output grants one of those that ask.
+// The crossbar: each input with a free reader asks for one output, and each output grants one of those that ask.
 // An unloaded packet's header leaves five cycles after the receiver shows it.
 module weir_router
   import weir_pkg::*;
@@ -31,7 +31,7 @@ module weir_router
   ports_t by_input[Ports], by_output[Ports], grants[Ports];
   ports_t bare, winners, input_busy, output_busy, metering;
   port_departures_t departures;
-  port_flits_t flits;
+  reader_flits_t flits;
 
   assign metering_o = metering != '0;
   assign busy_o = (input_busy | output_busy) != '0;
@@ -66,7 +66,8 @@ module weir_router
         .bare_o(bare[p]),
         .won_i(winners[p]),
         .departure_o(departures[p]),
-        .flit_o(flits[p]),
+        .first_flit_o(flits[Readers*p]),
+        .second_flit_o(flits[Readers*p+1]),
         .credit_valid_o(credit_valid_o[p]),
         .credit_o(credit_o[p]),
         .busy_o(input_busy[p])

@@ -1,7 +1,7 @@
 // One input of the router: route tables, a queue for each output and virtual channel, and the choice among them.
 //
 // A packet is routed in the cycle that shows its header, and queued in the next. Then it may ask for its output;
-// in the cycle after it wins, it leaves its queue and its credit goes back; one later its header is on flit_o.
+// in the cycle after it wins, it leaves its queue and its credit goes back; one later a reader shows its header.
 module weir_router_input
   import weir_pkg::*;
   import weir_switch_pkg::*;
@@ -17,11 +17,12 @@ module weir_router_input
 
     input ports_t [Vcs-1:0] open_i,  // outputs that are free and have credit on each channel
     output ports_t request_o,  // one-hot
-    output logic bare_o,  // the packet is a header alone
+    output logic bare_o,  // the packet takes its output for one cycle
     input logic won_i,
 
     output departure_t departure_o,
-    output flit_t flit_o,
+    output flit_t first_flit_o,
+    output flit_t second_flit_o,
 
     output logic credit_valid_o,
     output credit_t credit_o,
@@ -38,7 +39,12 @@ module weir_router_input
     cell_t  first_cell;
     flits_t flits;
     vc_t    arrived_on;
+    logic   is_rate;
   } packet_t;
+
+  function automatic logic is_bare(packet_t packet);
+    return packet.flits == '0 && !packet.is_rate;
+  endfunction
 
   port_t routes[Hosts];
   vc_t turns[2**$bits(queue_t)];
@@ -52,7 +58,7 @@ module weir_router_input
     if (rx_kind_i == RxMessageHead) begin
       automatic link_header_t header = rx_flit_i[$bits(link_header_t)-1:0];
       routed_port_q <= routes[header.destination];
-      routed_packet_q <= '{first_cell: write_cell, flits: header.flits, arrived_on: header.vc};
+      routed_packet_q <= '{write_cell, header.flits, header.vc, header.kind == PacketRate};
     end
     if (write_here_i) begin
       automatic route_row_t route = write_i.row[$bits(route_row_t)-1:0];
@@ -68,16 +74,18 @@ module weir_router_input
   packet_t next_packet[BufferFlits];
   ports_t [Vcs-1:0] waiting_q, bare_q;
 
-  logic leaving_q, leaving_bare_q;
+  logic leaves, leaving_bare_q;
   ports_t won_q, first_q;
   vc_t request_vc, leaving_vc_q;
   queue_t leaving_queue;
   packet_t leaving;
-  flits_t remaining;
+  flits_t [Readers-1:0] remaining;
+  readers_t is_free, starting_q;
 
   assign leaving_queue = '{vc: leaving_vc_q, port: index_of(won_q)};
   assign leaving = heads[leaving_queue];
-  assign departure_o = '{flits: leaving.flits, vc: leaving_vc_q};
+  assign departure_o = '{flits: leaving.flits, vc: leaving_vc_q, is_rate: leaving.is_rate, reader: starting_q[1]};
+  assign leaves = starting_q != '0;
   assign busy_o = routed_q || waiting_q != '0 || remaining != '0 || credit_valid_o;
 
   weir_flit_buffer u_buffer (
@@ -86,12 +94,17 @@ module weir_router_input
       .write_i(rx_kind_i inside {RxMessageHead, RxMessageBody}),
       .flit_i(rx_flit_i),
       .write_cell_o(write_cell),
-      .start_i(leaving_q),
+      .start_i(starting_q),
       .first_cell_i(leaving.first_cell),
       .flits_i(leaving.flits),
-      .flit_o,
+      .first_flit_o,
+      .second_flit_o,
       .remaining_o(remaining)
   );
+
+  for (genvar r = 0; r < Readers; r++) begin : g_reader
+    assign is_free[r] = starting_q[r] ? leaving_bare_q : remaining[r] <= 1;
+  end
 
   // Round robin over outputs, then the highest channel. A queue that is giving up its head cannot ask.
   always_comb begin
@@ -99,9 +112,9 @@ module weir_router_input
     request_o = '0;
     request_vc = '0;
     bare_o = 1'b0;
-    if (waiting_q != '0 && (leaving_q ? leaving_bare_q : remaining <= 1)) begin
+    if (waiting_q != '0 && is_free != '0) begin
       for (int vc = 0; vc < Vcs; vc++) candidates |= waiting_q[vc] & open_i[vc];
-      request_o = pick(leaving_q ? candidates & ~won_q : candidates, first_q);
+      request_o = pick(leaves ? candidates & ~won_q : candidates, first_q);
       for (int vc = 0; vc < Vcs; vc++) begin
         if ((waiting_q[vc] & open_i[vc] & request_o) != '0) begin
           request_vc = vc_t'(vc);
@@ -113,20 +126,20 @@ module weir_router_input
 
   always_ff @(posedge clk_i) begin
     automatic logic emptied = 1'b0;
-    leaving_q <= won_i;
-    credit_valid_o <= leaving_q;
+    starting_q <= won_i ? is_free & -is_free : '0;
+    credit_valid_o <= leaves;
     if (won_i) begin
       won_q <= request_o;
       first_q <= above(request_o);
       leaving_vc_q <= request_vc;
       leaving_bare_q <= bare_o;
     end
-    if (leaving_q) begin
+    if (leaves) begin
       automatic packet_t next = next_packet[leaving.first_cell];
       emptied = leaving.first_cell == tails[leaving_queue];
       credit_o <= '{vc: leaving.arrived_on, flits: leaving.flits};
       heads[leaving_queue] <= next;
-      bare_q[leaving_queue.vc][leaving_queue.port] <= next.flits == '0;
+      bare_q[leaving_queue.vc][leaving_queue.port] <= is_bare(next);
       if (emptied) waiting_q[leaving_queue.vc][leaving_queue.port] <= 1'b0;
     end
     if (routed_q) begin
@@ -137,16 +150,16 @@ module weir_router_input
         next_packet[tails[queue]] <= routed_packet_q;
       end else begin
         heads[queue] <= routed_packet_q;
-        bare_q[queue.vc][queue.port] <= routed_packet_q.flits == '0;
+        bare_q[queue.vc][queue.port] <= is_bare(routed_packet_q);
       end
     end
-    if (!rst_ni) {waiting_q, leaving_q, credit_valid_o, first_q} <= '0;
+    if (!rst_ni) {waiting_q, starting_q, credit_valid_o, first_q} <= '0;
   end
 
 `ifndef SYNTHESIS
   WinsOnlyWhenAsking :
   assert property (@(posedge clk_i) disable iff (!rst_ni) won_i |-> $onehot(request_o));
   BareMeansNoPayload :
-  assert property (@(posedge clk_i) disable iff (!rst_ni) leaving_q |-> leaving_bare_q == (leaving.flits == '0));
+  assert property (@(posedge clk_i) disable iff (!rst_ni) leaves |-> leaving_bare_q == is_bare(leaving));
 `endif
 endmodule

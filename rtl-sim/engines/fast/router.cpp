@@ -137,11 +137,15 @@ void Router::grant_input(unsigned output_port, Cycle now) {
   Packet packet = queue.packets.pop();
   const hw::Credit freed{std::exchange(packet.link.vc, queue.vc), packet.link.flits};
 
-  output.first = port + 1;
+  // A rate packet takes two cycles, in which its input can ask again, and does not use up the input's turn.
+  const bool is_rate = packet.link.kind == hw::PacketKind::rate;
+  output.first = is_rate ? port : port + 1;
   output.granted_at = input.last_won_at = now;
   output.granted_vc = queue.vc;
   output.credits[queue.vc] -= packet.link.flits + 1;
-  output.free_at = input.free_at = input.wake_at = now + packet.link.flits + 1;
+  output.free_at = now + packet.link.flits + (is_rate ? 2 : 1);
+  input.free_at = input.wake_at = std::max(now + 1, std::min(input.both_free_at, output.free_at));
+  input.both_free_at = std::max(input.both_free_at, output.free_at);
   input.first = output_port + 1;
   if (queue.packets.next() == never) {
     std::swap(queue, input.queues.back());

@@ -41,7 +41,8 @@ class Router {
   };
 
   struct Input {
-    Cycle wake_at = never, free_at = 0;
+    Cycle wake_at = never;
+    Cycle free_at = 0, both_free_at = 0;  // of its two readers
     Cycle last_won_at = -2;
     unsigned first = 0;               // of the round robin over outputs; the last one won is the one before
     std::vector<Queue> queues;        // only those that hold a packet
