@@ -10,6 +10,9 @@ constexpr std::chrono::milliseconds read_interval{20};
 // Past this many, the oldest go on although a rank that lags might yet write an older one.
 constexpr std::size_t most_held = 1 << 19;
 
+// Enough to repay the start of a thread, and to bring the listener's code and data into its cache.
+constexpr std::size_t least_batch = 1 << 13;
+
 }  // namespace
 
 JournalReader::JournalReader(const sim::Channel& channel, JournalListener& listener)
@@ -26,6 +29,7 @@ void JournalReader::read(Picoseconds reached) {
   if (now < next_read_ && !is_full) return;
   next_read_ = now + read_interval;
   is_full = false;
+  await_batch();
   for (Rank rank = 0; rank < queues_.size(); ++rank) {
     std::atomic<bool>& wants_room = channel_.slot(rank).journal.wants_room;
     const bool sleeps = wants_room && wants_room.exchange(false);
@@ -33,10 +37,15 @@ void JournalReader::read(Picoseconds reached) {
     if (sleeps) wakeups_.add(rank);
   }
   wakeups_.send();
-  hand_on(reached);
+  if (held_ >= least_batch) batch_ = std::async(std::launch::async, [this, reached] { hand_on(reached); });
+}
+
+void JournalReader::await_batch() {
+  if (batch_.valid()) batch_.get();
 }
 
 void JournalReader::finish(Picoseconds end) {
+  await_batch();
   for (Rank rank = 0; rank < queues_.size(); ++rank) {
     empty_rings(rank);
     const abi::Journal& journal = channel_.slot(rank).journal;

@@ -3,6 +3,7 @@
 
 #include <chrono>
 #include <deque>
+#include <future>
 #include <string>
 
 #include "rtl-sim/time/channel.hpp"
@@ -10,7 +11,8 @@
 
 namespace weir::launch {
 
-// Nothing that a rank wrote is checked: an index may be out of range.
+// Nothing that a rank wrote is checked: an index may be out of range. take() may be called on another thread,
+// but no two calls overlap.
 class JournalListener {
  public:
   virtual ~JournalListener() = default;
@@ -47,6 +49,7 @@ class JournalReader {
     std::deque<std::string> names;  // of its Named notes
   };
 
+  void await_batch();
   void empty_rings(Rank rank);
   void take_attachments(Rank rank);
   void hand_on(Rank rank, const abi::Entry& entry);
@@ -58,6 +61,7 @@ class JournalReader {
   std::vector<Queue> queues_;
   std::size_t held_ = 0;  // entries
   std::chrono::steady_clock::time_point next_read_;
+  std::future<void> batch_;  // has the queues and the listener until it ends; last, so that it ends first
 };
 
 }  // namespace weir::launch

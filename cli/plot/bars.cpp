@@ -71,8 +71,26 @@ void draw_bar(Canvas& canvas, const BarChart& chart, const Track& track, const B
     canvas.path(fmt::format("M{0:.1f} {2:.1f}v8m0-4H{1:.1f}m0-4v8", least, most, middle - 4), {ink, 1.2});
     right = std::max(right, most);
   }
-  if (bar.is_outermost)
-    canvas.text({right + 5, middle}, with_unit(bar.to, chart.axis.unit), Anchor::start, ink);
+  if (!bar.is_outermost) return;
+  canvas.text(
+      {right + 5, middle},
+      bar.category < chart.notes.size() ? chart.notes[bar.category] : with_unit(bar.to, chart.axis.unit),
+      Anchor::start, ink);
+}
+
+bool begins_group(const BarChart& chart, std::size_t category) {
+  return std::ranges::count(chart.breaks, category) > 0;
+}
+
+// Of each category, and then the end of the last. Those of a group stand closer together.
+std::vector<double> tops_of(const BarChart& chart, double pitch) {
+  std::vector<double> tops{0};
+  for (std::size_t next = 1; next <= chart.categories.size(); ++next) {
+    const bool is_close =
+        !chart.breaks.empty() && next < chart.categories.size() && !begins_group(chart, next);
+    tops.push_back(tops.back() + pitch + (chart.breaks.empty() ? 0 : is_close ? -8 : 4));
+  }
+  return tops;
 }
 
 }  // namespace
@@ -91,9 +109,12 @@ std::string svg(const BarChart& chart) {
   const double left = margin + names + 8;
   const auto rows = static_cast<double>(chart.stacked ? 1 : chart.series.size());
   const double pitch = rows * (thickness + between_bars) - between_bars + between_categories;
-  const Box area{left, canvas.top() + (chart.limits.empty() ? 0 : 14),
-                 chart.width - left - margin - room_for_value,
-                 pitch * static_cast<double>(chart.categories.size())};
+  const std::vector<double> tops = tops_of(chart, pitch);
+  double values = room_for_value;
+  for (const std::string& note : chart.notes)
+    values = std::max(values, text_width(note, font_size) - margin / 2);
+  const Box area{left, canvas.top() + (chart.limits.empty() ? 0 : 14), chart.width - left - margin - values,
+                 tops.back()};
   const std::vector<Bar> bars = bars_of(chart);
   const Track track{ruler_of(chart, bars), area};
   const double bottom = canvas.horizontal_axis(area, track.ruler, chart.axis.title);
@@ -105,8 +126,10 @@ std::string svg(const BarChart& chart) {
     canvas.text({x, area.top - 9}, shortened(limit.label, font_size, 2 * std::min(x, chart.width - x)),
                 Anchor::middle);
   }
-  const auto top_of = [&](std::size_t category) { return area.top + pitch * static_cast<double>(category); };
+  const auto top_of = [&](std::size_t category) { return area.top + tops[category]; };
   for (std::size_t category = 0; category < chart.categories.size(); ++category) {
+    const bool is_in_group = category > 0 && !chart.breaks.empty() && !begins_group(chart, category);
+    if (is_in_group && chart.categories[category] == chart.categories[category - 1]) continue;
     canvas.text({left - 8, top_of(category) + pitch / 2},
                 shortened(chart.categories[category], font_size, names), Anchor::end, ink);
   }

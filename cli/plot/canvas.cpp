@@ -103,7 +103,7 @@ void Canvas::path(std::string_view steps, const Pen& pen) {
 
 // The shapes tell series apart without colour. There are five, so 40 series differ in one or the other.
 void Canvas::mark(Point at, unsigned shape, std::string_view colour, std::string_view hint) {
-  constexpr std::array shapes{"m-3.5 0a3.5 3.5 0 1 0 7 0a3.5 3.5 0 1 0-7 0", "m-3-3h6v6h-6z",
+  constexpr std::array shapes{"m-3.5 0a3.5 3.5 0 1 0 7 0a3.5 3.5 0 1 0-7 0", "m-3.6-3.6h7.2v7.2h-7.2z",
                               "m0-4.5l4.2 7.3h-8.4z", "m0-4.4l4.4 4.4l-4.4 4.4l-4.4-4.4z",
                               "m0 4.5l4.2-7.3h-8.4z"};
   body_ += hinted(
@@ -139,7 +139,9 @@ double Canvas::horizontal_axis(const Box& area, const Ruler& ruler, const std::s
     text({std::min(x, width_ - half - 2), area.bottom() + 14}, tick.label, Anchor::middle);
     free_from = x + half + 6;
   }
-  text({area.left + area.width / 2, area.bottom() + 34}, shortened(title, font_size, area.width),
+  const std::string words = shortened(title, font_size, width_ - margin);
+  const double half = (text_width(words, font_size) + margin) / 2;
+  text({std::max(half, std::min(area.left + area.width / 2, width_ - half)), area.bottom() + 34}, words,
        Anchor::middle, ink);
   return area.bottom() + (title.empty() ? 22 : 42);
 }

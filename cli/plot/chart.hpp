@@ -79,6 +79,8 @@ struct BarChart {
   std::vector<Limit> limits;
   bool stacked = false;
   double width = 720;
+  std::vector<std::string> notes;   // empty, or for each stack what to write in place of its sum
+  std::vector<std::size_t> breaks;  // categories that begin a group, within which a name is not repeated
 };
 
 std::string svg(const Chart& chart);

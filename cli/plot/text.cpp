@@ -52,6 +52,12 @@ std::string escaped(std::string_view text) {
   return safe;
 }
 
+std::string printable(std::string_view text) {
+  std::string safe;
+  while (!text.empty()) safe += take_character(text);
+  return safe;
+}
+
 double text_width(std::string_view text, double size) {
   double width = 0;
   while (!text.empty()) width += size * width_in_ems(take_character(text));

@@ -10,6 +10,9 @@ namespace weir::plot {
 // which XML forbids, become U+FFFD.
 std::string escaped(std::string_view text);
 
+// The same replacements but no escapes, for a terminal.
+std::string printable(std::string_view text);
+
 // In pixels, for a font of `size` pixels. The viewer picks the font, so this is a generous guess.
 double text_width(std::string_view text, double size);
 
