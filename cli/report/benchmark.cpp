@@ -36,7 +36,8 @@ double over_limit(const Measurement& row) { return figure(row, "seconds") / figu
 std::string size_in(const Measurement& row) { return size_of(figure(row, "bytes")); }
 
 std::string sizes_in(const Rows& rows) {
-  return rows.size() == 1 ? size_in(rows[0]) : size_in(rows.front()) + " to " + size_in(rows.back());
+  return rows.size() == 1 ? "At " + size_in(rows[0])
+                          : "From " + size_in(rows.front()) + " to " + size_in(rows.back());
 }
 
 // Stretches of sizes with one path and reason.
@@ -80,7 +81,7 @@ Verdict verdict_on(const Results& results, const Rows& rows) {
   verdict.headline += ".";
   for (const Rows& stretch : stretches_of(rows)) {
     const Measurement& row = stretch[0];
-    const std::string sizes = has_bytes ? "At " + sizes_in(stretch) + " it" : "It";
+    const std::string sizes = has_bytes ? sizes_in(stretch) + " it" : "It";
     if (row.path == "switch") verdict.findings.push_back({sizes + " ran in the switches."});
     if (row.path != "host") continue;
     const Remedy remedy = remedy_for(row.reason, results);

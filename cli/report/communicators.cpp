@@ -84,15 +84,14 @@ Table table_of(const Profile& profile) {
   std::ranges::stable_sort(rows, std::greater(),
                            [](const Calls* row) { return row->waiting + row->transfer; });
 
-  Table table{{"Communicator", "Operation", "Path", "Calls, all ranks", "Mean size", "Waiting", "Transfer"},
-              3};
+  Table table{{"Calls", "Waiting", "Transfer", "Path", "Mean size", "Count, all ranks"}};
   for (const Calls* row : rows) {
     if (row->waiting + row->transfer == 0 && !row->is_collective()) continue;
     const bool is_counted = row->operations > 0 && row->kind != "other";
-    table.rows.push_back({row->family.label(), row->operation, row->path,
-                          is_counted ? count_of(row->operations) : "–",
-                          is_counted ? size_of(row->bytes / row->operations) : "–",
-                          time_of(row->waiting / profile.ranks), time_of(row->transfer / profile.ranks)});
+    table.rows.push_back({row->operation + (row->family.size == 0 ? "" : " on " + row->family.label()),
+                          time_of(row->waiting / profile.ranks), time_of(row->transfer / profile.ranks),
+                          row->path, is_counted ? size_of(row->bytes / row->operations) : "–",
+                          is_counted ? count_of(row->operations) : "–"});
   }
   return table;
 }

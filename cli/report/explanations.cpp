@@ -124,7 +124,8 @@ std::vector<Finding> cautions(const Results& results) {
                        run.why_no_profile + ". Run it again with --out to get them."});
     }
   }
-  if (const Run* reference = Contest(results).reference; reference != nullptr && reference->mode == "mpich") {
+  if (const Contest contest(results);
+      contest.reference != nullptr && contest.reference->mode == "mpich" && contest.subject->may_offload()) {
     found.push_back({"The gain is over MPICH's own algorithms.",
                      "Better algorithms on the hosts may give part of it; mode host shows how much."});
   }

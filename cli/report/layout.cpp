@@ -139,7 +139,7 @@ Ids walk_of(const Network& network) {
 // A gap follows each `group` of switches.
 void lay_out_circle(Layout& layout, const Network& network, const Ids& order, std::size_t group,
                     double width) {
-  const double most = width / 20 + 14;
+  const double most = width / 20 + 16;
   const bool is_whole = static_cast<double>(order.size()) <= most;
   const std::size_t merged = is_whole ? 1 : group * parts_a_node(order.size() / group, most);
   const bool has_names = is_whole && group == 1 && static_cast<double>(order.size()) <= most / 2;
@@ -189,8 +189,7 @@ Layout::Layout(const Network& network, const std::string& description, double wi
 std::string Layout::path(std::size_t from, std::size_t to) const {
   const Point a = nodes[from].at, b = nodes[to].at;
   if (centre) {
-    const double length = std::hypot(a.x - b.x, a.y - b.y),
-                 pull = std::min(0.9, 0.08 + 1.3 * length / height);
+    const double length = std::hypot(a.x - b.x, a.y - b.y), pull = 0.06 + 0.8 * length / height;
     return fmt::format("M{:.1f} {:.1f}Q{:.1f} {:.1f} {:.1f} {:.1f}", a.x, a.y,
                        std::lerp((a.x + b.x) / 2, centre->x, pull),
                        std::lerp((a.y + b.y) / 2, centre->y, pull), b.x, b.y);
@@ -199,7 +198,10 @@ std::string Layout::path(std::size_t from, std::size_t to) const {
   std::size_t stride = 1;
   for (const std::size_t side : sides) {
     if (side > 2 && std::max(from, to) - std::min(from, to) == stride * (side - 1)) {
-      const double part = (stride == sides[0] * sides[1] ? 0.6 : 0.3) / static_cast<double>(side - 1);
+      const double part = (stride == sides[0] * sides[1] ? 0.6
+                           : sides[2] > 1                ? 0.16
+                                                         : 0.3) /
+                          static_cast<double>(side - 1);
       const Point stub{(a.x - b.x) * part, (a.y - b.y) * part};
       return fmt::format("M{:.1f} {:.1f}l{:.1f} {:.1f}M{:.1f} {:.1f}l{:.1f} {:.1f}", a.x, a.y, stub.x, stub.y,
                          b.x, b.y, -stub.x, -stub.y);

@@ -37,8 +37,6 @@ class Picture {
     }
   }
 
-  [[nodiscard]] const Layout& layout() const { return layout_; }
-
   void raise(const Link& link, std::size_t level) {
     const std::size_t from = layout_.node_of(link.from), to = layout_.node_of(link.to);
     std::size_t& kept = from == to ? node_levels_[from] : link_levels_[std::minmax(from, to)];
@@ -49,7 +47,11 @@ class Picture {
 
   [[nodiscard]] std::string svg(const std::string& title, const std::string& subtitle,
                                 const std::vector<plot::Key>& keys, std::span<const Pen> pens) const {
-    plot::Canvas canvas(width_, title, subtitle, keys);
+    const std::string merged =
+        layout_.most_merged > 1
+            ? fmt::format("; a square stands for up to {} neighbours", layout_.most_merged)
+            : "";
+    plot::Canvas canvas(width_, title, subtitle + merged, keys);
     Layout placed = layout_;
     for (Layout::Node& node : placed.nodes) node.at.y += canvas.top();
     if (placed.centre) placed.centre->y += canvas.top();
@@ -58,7 +60,8 @@ class Picture {
     for (const auto& [ends, level] : link_levels_) paths[level] += placed.path(ends.first, ends.second);
     for (std::size_t level = 0; level < pens.size(); ++level) {
       Pen pen = pens[level];
-      if (link_levels_.size() > 6 * placed.nodes.size()) pen.width *= 0.4;  // or they would run together
+      if (link_levels_.size() > 6 * placed.nodes.size())
+        pen.width *= level == 0 ? 0.4 : 0.7;  // or they would run together
       canvas.path(paths[level], pen);
     }
     for (std::size_t i = 0; i < placed.nodes.size(); ++i) {
@@ -101,11 +104,8 @@ std::string Map::with_load(const std::string& title, const std::vector<Link>& li
     if (link.use > 0)
       picture.raise(link, static_cast<std::size_t>(std::min(steps, std::ceil(steps * link.use / most_use))));
   }
-  const std::size_t merged = picture.layout().most_merged;
-  return picture.svg(
-      title,
-      description + (merged > 1 ? fmt::format("; a square stands for up to {} neighbours", merged) : ""),
-      keys, most_use > 0 ? std::span<const Pen>(load_pens) : std::array{Pen{"#a9b3bd"}});
+  return picture.svg(title, description, keys,
+                     most_use > 0 ? std::span<const Pen>(load_pens) : std::array{Pen{"#a9b3bd"}});
 }
 
 std::string Map::with_tree(const Tree& tree, double width) const {

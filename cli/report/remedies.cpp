@@ -6,6 +6,7 @@
 
 #include "cli/report/wording.hpp"
 #include "host-lib/choice.hpp"
+#include "rtl-sim/platform/quantities.hpp"
 
 namespace weir::report {
 namespace {
@@ -36,11 +37,10 @@ std::optional<Remedy> remedy_for(Reason reason, const Setting& setting) {
     case Reason::no_tree:
       return {
           {"No switch runs alltoalls, scans, gatherv, scatterv or neighborhood collectives, and no option "
-           "changes "
-           "that. Where blocks are equal, call MPI_Gather or MPI_Scatter. Otherwise only a faster network or "
-           "another host algorithm (collectives.rules) helps; this halves the time that a link needs for a "
-           "byte.",
-           "--set switch.cycle=2.56ns"}};
+           "changes that. Where blocks are equal, call MPI_Gather or MPI_Scatter. Otherwise only another "
+           "host algorithm (collectives.rules) or a faster network helps. To try links of twice the rate:",
+           fmt::format("--set switch.cycle={}ps",
+                       parse_time(setting.key("switch.cycle"), {}, std::chrono::seconds(1)).count() / 2)}};
     case Reason::intercommunicator:
       return {
           {"Switches serve intracommunicators only. Join the two groups with MPI_Intercomm_merge, and call "

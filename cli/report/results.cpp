@@ -127,7 +127,7 @@ void read_comparison(const Json& comparison, Results& results) {
     add_run(results.folder / row.at("mode").get<std::string>(), results);
     Run& run = results.runs.back();
     row.at("runs_seconds").get_to(run.samples);
-    if (run.samples.empty() || run.samples.front() != run.seconds)
+    if (run.samples.empty() || (results.exit_status == 0 && run.samples.front() != run.seconds))
       refuse("'{}' holds another run than the one that was compared", run.folder.string());
   }
   if (results.exit_status != 0) add_failed_mode(results);

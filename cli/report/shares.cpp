@@ -23,7 +23,7 @@ std::string note_on(const Run& run, const Run* reference, bool is_wide) {
 
   const bool shows_gain = reference != nullptr && &run != reference && (run.samples.size() == 1 || is_wide);
   const std::optional<cli::Estimate> gain = shows_gain ? gain_of(run, *reference) : std::nullopt;
-  std::string note = time_of(run.seconds) + (gain ? ", " + times(gain->value) : "");
+  std::string note = time_of(cli::estimate_mean(run.samples).value) + (gain ? ", " + times(gain->value) : "");
   if (gain && gain->interval)
     note += fmt::format(" ({:.2f}–{:.2f})", gain->interval->low, gain->interval->high);
   return note;
@@ -70,7 +70,7 @@ plot::BarChart split_chart(const std::vector<Results>& programs) {
   for (const Results& program : programs) {
     const Run* const reference = Contest(program).reference;
     const Run& unit = reference != nullptr ? *reference : program.runs.at(0);
-    const double scale = is_scaled ? 1 / unit.seconds : 1;
+    const double scale = is_scaled ? 1 / cli::estimate_mean(unit.samples).value : 1;
     add_once(machines, fmt::format("{}; {}", count_of(program.ranks, "rank"), program.network));
     add_once(references, unit.mode);
     if (unit.samples.size() > 1) add_once(repeated, program.program());
@@ -79,7 +79,13 @@ plot::BarChart split_chart(const std::vector<Results>& programs) {
       const Shares shares(run);
       const std::array parts{shares.compute, shares.waiting, shares.in_switches + shares.on_hosts,
                              shares.messages, shares.rest};
-      for (std::size_t i = 0; i < parts.size(); ++i) chart.series[i].values.push_back(parts[i] * scale);
+      // One run of several may be far from their mean, and would belie the gain.
+      const cli::Estimate time = cli::estimate_mean(run.samples);
+      const double stretch = run.seconds > 0 ? time.value / run.seconds : 1;
+      for (std::size_t i = 0; i < parts.size(); ++i)
+        chart.series[i].values.push_back(parts[i] * stretch * scale);
+      const auto [low, high] = time.interval.value_or(cli::Estimate::Interval{0, 0});
+      chart.series.back().whiskers.push_back({std::max(low, 0.0) * scale, high * scale});
       chart.categories.push_back(is_scaled ? program.program() + ", " + run.mode : run.mode);
       chart.notes.push_back(note_on(run, reference, is_scaled));
     }
@@ -87,9 +93,10 @@ plot::BarChart split_chart(const std::vector<Results>& programs) {
   }
   chart.subtitle = in_words(machines);
   if (!repeated.empty()) {
-    chart.subtitle +=
-        fmt::format(". For {}, bars and times are of the first run{}.", in_words(repeated),
-                    is_scaled ? ", and the gain is the mean of all, with its 95% interval" : "");
+    chart.subtitle += fmt::format(
+        ". For {}, a bar is the mean of several runs with its 95% interval, split in the proportions of the "
+        "first.",
+        in_words(repeated));
   }
   if (is_scaled) {
     chart.axis = {fmt::format("Simulated time of the average rank, as a share of {}'s", in_words(references)),

@@ -140,7 +140,9 @@ void judge_gains(Verdict& verdict, const Sweep& sweep) {
   for (Sample& each : ceilings)
     each.value = sweep::as_number(cell(*each.row, "simulated_seconds")).value_or(NAN) / each.value;
   std::erase_if(ceilings, [&](const Sample& each) {
-    return cell(*each.row, "mode") != over || !std::isfinite(each.value);
+    const bool is_a_mean =
+        !cell(*each.row, "least_simulated_seconds").empty();  // but the profile is of one run
+    return is_a_mean || cell(*each.row, "mode") != over || !std::isfinite(each.value);
   });
   std::ranges::stable_sort(ceilings, {}, &Sample::value);
   if (!ceilings.empty())
@@ -204,8 +206,10 @@ void add_plots(Html& html, const Sweep& sweep, const sweep::Folder& folder, cons
   if (plots.empty()) return;
   html.section("Plots");
   std::size_t count = 0;
-  for (const auto& [name, svg] : plots) {
-    if (++count <= most_plots) html.picture(svg, name);
+  for (const bool are_gains : {true, false}) {
+    for (const auto& [name, svg] : plots) {
+      if (name.starts_with("speedup") == are_gains && ++count <= most_plots) html.picture(svg, name);
+    }
   }
   if (count > most_plots)
     html.note(fmt::format("{} more are in {}.", count - most_plots, folder.plots().string()));

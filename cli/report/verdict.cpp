@@ -22,10 +22,11 @@ Outcome outcome_of(const Estimate& gain) {
 }
 
 std::string headline(Outcome outcome, const Estimate& gain, const Run& subject, const Run& reference) {
-  const std::string speed = times(gain) + " as fast";
+  const std::string speed = as_fast(gain);
   if (!subject.may_offload() || reference.may_offload()) {
-    return fmt::format("Mode {} runs {} as mode {}{}. {} of them offloads.", subject.mode, speed,
-                       reference.mode, outcome == Outcome::not_shown ? ", which shows no difference" : "",
+    return fmt::format("Mode {} runs {}{}. {} of them offloads.", subject.mode,
+                       as_fast(gain, "mode " + reference.mode),
+                       outcome == Outcome::not_shown ? ", which shows no difference" : "",
                        subject.may_offload() ? "Each" : "Neither");
   }
   if (subject.calls_on("switch") == 0)
@@ -49,8 +50,8 @@ Figure time_figure(const std::string& name, const Run& run) {
   return {name, "Simulated time, " + run.mode, Unit::seconds, cli::estimate_mean(run.samples)};
 }
 
-// `achieved` is the time of the mode that is judged, if that is not `run`'s.
-void add_ceiling(Verdict& verdict, const Run& run, std::optional<double> achieved) {
+// `gain` is that of the mode that is judged, if that is not `run`'s.
+void add_ceiling(Verdict& verdict, const Run& run, const std::optional<Estimate>& gain) {
   const std::optional<double> ceiling = ceiling_of(run);
   if (!ceiling) return;
   const double free = *run.free_seconds();
@@ -59,12 +60,16 @@ void add_ceiling(Verdict& verdict, const Run& run, std::optional<double> achieve
     return;
   }
   verdict.figures.push_back({"ceiling", "Ceiling: gain with free collectives", Unit::factor, {*ceiling}});
-  std::string text = fmt::format(
-      "If collectives took no time at all, mode {} would need {} in place of {}{}. No offload can do better.",
-      run.mode, time_of(free), time_of(run.seconds), run.samples.size() > 1 ? " in its first run" : "");
-  if (achieved && *achieved >= free && *achieved < run.seconds) {
+  std::string text =
+      fmt::format("If collectives took no time at all, mode {} would need {} in place of {}{}. ", run.mode,
+                  time_of(free), time_of(run.seconds), run.samples.size() > 1 ? " in its first run" : "");
+  const bool is_passed = gain && gain->value > *ceiling;
+  text += is_passed ? "The gain is above it: the ceiling is of that run alone, and leaves out that other "
+                      "messages would meet less traffic."
+                    : "No offload can do better.";
+  if (gain && !gain->interval && gain->value > 1 && !is_passed) {
     text += fmt::format(" Mode {} saves {} of that difference.", verdict.mode,
-                        percent((run.seconds - *achieved) / (run.seconds - free)));
+                        percent((1 - 1 / gain->value) / (1 - 1 / *ceiling)));
   }
   verdict.findings.push_back({fmt::format("The ceiling is {}.", times(*ceiling)), text});
 }
@@ -76,7 +81,7 @@ void add_sharp_gains(Verdict& verdict, const Results& results, const Run& subjec
     if (other.mode == "sharp1" && results.finished("sharp2") == nullptr) continue;
     const std::optional<Estimate> gain = gain_of(subject, other);
     if (!gain) continue;
-    gains.push_back(fmt::format("{} as fast as {}", times(*gain), other.mode));
+    gains.push_back(as_fast(*gain, other.mode));
     if (other.mode != verdict.over)
       verdict.figures.push_back({"gain_over_" + other.mode, "Gain over " + other.mode, Unit::factor, *gain});
   }
@@ -95,9 +100,11 @@ void add_cause_of_loss(Verdict& verdict, const Run& subject, const Run& referenc
       {"Collectives got slower.",
        fmt::format(
            "Their transfer takes {}, against {} in mode {}. A communicator's first offloaded call also "
-           "sets up its tree in the switches, which only many calls repay. This shows how much that matters:",
+           "sets up its tree in the switches, which only many calls repay. To see how much that matters, "
+           "make the set-up nearly free:",
            time_of(after), time_of(before), reference.mode),
-       "--set manager.latency=10ns --set manager.write_time=0ns"});
+       shell_words(
+           {"--set", "manager.latency=" + subject.key("switch.cycle"), "--set", "manager.write_time=0ns"})});
 }
 
 void judge_comparison(Verdict& verdict, const Results& results, const Run& subject, const Run& reference) {
@@ -110,8 +117,7 @@ void judge_comparison(Verdict& verdict, const Results& results, const Run& subje
     verdict.figures.push_back(
         {"gain", fmt::format("Gain of {} over {}", subject.mode, reference.mode), Unit::factor, *gain});
   }
-  add_ceiling(verdict, reference,
-              subject.samples.size() == 1 ? std::optional(subject.seconds) : std::nullopt);
+  add_ceiling(verdict, reference, gain);
   verdict.figures.push_back(time_figure("reference_seconds", reference));
   verdict.figures.push_back(time_figure("simulated_seconds", subject));
   add_sharp_gains(verdict, results, subject);

@@ -37,10 +37,11 @@ std::string times(double factor) {
                                                                 : 1);
 }
 
-std::string times(const cli::Estimate& gain) {
-  if (!gain.interval) return times(gain.value);
-  return fmt::format("{} (95% interval {} to {})", times(gain.value), times(gain.interval->low),
-                     times(gain.interval->high));
+std::string as_fast(const cli::Estimate& gain, const std::string& other) {
+  std::string text = times(gain.value) + " as fast" + (other.empty() ? "" : " as " + other);
+  if (gain.interval)
+    text += fmt::format(" (95% interval {} to {})", times(gain.interval->low), times(gain.interval->high));
+  return text;
 }
 
 std::string count_of(double count) {

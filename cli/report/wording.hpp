@@ -20,8 +20,8 @@ std::string percent(double share);
 // "1.25×", with a third decimal near 1.
 std::string times(double factor);
 
-// "1.25× (95% interval 1.20× to 1.31×)".
-std::string times(const cli::Estimate& gain);
+// "1.25× as fast as host (95% interval 1.20× to 1.31×)"; with no `other`, only "as fast".
+std::string as_fast(const cli::Estimate& gain, const std::string& other = "");
 
 // "1,024", and "1,024 calls".
 std::string count_of(double count);
