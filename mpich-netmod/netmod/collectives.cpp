@@ -19,7 +19,10 @@ void Collectives::set_rules(MPI_Comm handle, const char* text) {
 }
 
 void Collectives::comm_freed(MPI_Comm handle) {
-  if (const auto freed = communicators_.extract(handle)) forget_choices(*freed.mapped());
+  const auto freed = communicators_.extract(handle);
+  if (!freed) return;
+  if (handle == MPI_COMM_WORLD) calls_of_freed_world_ = freed.mapped()->calls();
+  forget_choices(*freed.mapped());
 }
 
 void Collectives::forget_choices(Communicator& communicator) {

@@ -22,6 +22,12 @@ class Collectives {
   bool advance();
 
   const std::shared_ptr<Communicator>& communicator(MPI_Comm handle);
+  [[nodiscard]] const auto& communicators() const { return communicators_; }
+
+  // MPI_Finalize frees MPI_COMM_WORLD before it waits for the other ranks. So many collectives it had by
+  // then.
+  [[nodiscard]] std::uint32_t calls_of_freed_world() const { return calls_of_freed_world_; }
+
   void set_rules(MPI_Comm handle, const char* text);
   void comm_freed(MPI_Comm handle);
 
@@ -40,6 +46,7 @@ class Collectives {
   std::unordered_map<void*, std::shared_ptr<Operation>> persistent_;
   std::vector<std::shared_ptr<Operation>> under_way_;
   std::vector<std::shared_ptr<Operation>> repeatable_;  // the latest last
+  std::uint32_t calls_of_freed_world_ = 0;
 };
 
 }  // namespace weir::netmod

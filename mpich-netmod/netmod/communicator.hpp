@@ -52,6 +52,7 @@ class Communicator {
 
   // Calls and persistent requests are numbered apart, from 1 on, alike at every member.
   std::uint32_t next_number(bool persistent) { return ++(persistent ? requests_ : calls_); }
+  [[nodiscard]] std::uint32_t calls() const { return calls_; }
 
   // Rises when what was chosen for earlier calls no longer holds: the rules have changed, or the handle is
   // freed.

@@ -45,6 +45,8 @@ class Operation {
   bool advance();
 
   [[nodiscard]] const Call& call() const { return call_; }
+  [[nodiscard]] std::uint32_t number() const { return number_; }
+  [[nodiscard]] const std::vector<int>& world_ranks() const { return *world_ranks_; }
   [[nodiscard]] bool running() const { return running_; }
   [[nodiscard]] bool in_switch() const;
 

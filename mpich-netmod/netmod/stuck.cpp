@@ -2,6 +2,7 @@
 
 #include <fmt/core.h>
 
+#include <algorithm>
 #include <map>
 
 namespace weir::netmod {
@@ -38,9 +39,43 @@ std::string describe(const Operation& operation) {
                      operation.in_switch() ? "in the switch" : "on the hosts");
 }
 
-}  // namespace
+std::string as_ranges(std::vector<int> ranks) {
+  std::ranges::sort(ranks);
+  std::string text;
+  for (std::size_t first = 0, last = 0; first < ranks.size(); first = ++last) {
+    while (last + 1 < ranks.size() && ranks[last + 1] == ranks[last] + 1) ++last;
+    text += fmt::format("{}{}-{}", first > 0 ? "," : "", ranks[first], ranks[last]);
+  }
+  return text;
+}
 
-std::string describe_waiting(const Collectives& collectives) {
+bool needs_every_member(const Operation& operation) {
+  using host::Collective;
+  const Collective family = host::family_of(operation.call().collective());
+  return operation.in_switch() || family == Collective::barrier || family == Collective::allreduce;
+}
+
+// From these lines of all ranks, cli/launch/missing_ranks.hpp finds the members that have not come.
+std::string describe_progress(const Collectives& collectives) {
+  // The world has context 0. While it lives, a later line overrules this one.
+  std::string lines = fmt::format("\nbegun 0 {}", collectives.calls_of_freed_world());
+  for (const auto& [handle, communicator] : collectives.communicators())
+    lines += fmt::format("\nbegun {} {}", mpich->comm(handle).context_id, communicator->calls());
+  std::size_t listed = 0;
+  for (const auto& operation : collectives.under_way()) {
+    const Call& call = operation->call();
+    if (!operation->running() || call.comm().inter || listed++ >= most_items) continue;
+    const bool is_persistent = call.arguments().form == WEIR_PERSISTENT;
+    lines += fmt::format("\nin {} {} {:d} {} {}, {} {} of {}", call.comm().context_id,
+                         is_persistent ? 0 : operation->number(), !needs_every_member(*operation),
+                         as_ranges(operation->world_ranks()), host::name_of(call.collective()),
+                         is_persistent ? "persistent request" : "collective", operation->number(),
+                         describe(call.arguments().comm));
+  }
+  return lines;
+}
+
+std::string describe_call(const Collectives& collectives) {
   Items items;
   for (const auto& operation : collectives.under_way()) {
     if (operation->running()) ++items[describe(*operation)];
@@ -58,6 +93,12 @@ std::string describe_waiting(const Collectives& collectives) {
     text += (listed++ == 0 ? ", for " : "; ") + item + (times > 1 ? fmt::format(" ({} of them)", times) : "");
   }
   return text;
+}
+
+}  // namespace
+
+std::string describe_waiting(const Collectives& collectives) {
+  return describe_call(collectives) + describe_progress(collectives);
 }
 
 }  // namespace weir::netmod
