@@ -108,6 +108,9 @@ void describe_time(const Summary& summary, Lines& lines) {
                     "measure counted as zero",
                     readable_time(outcome.compute), readable_time(outcome.too_short_compute)));
   }
+  if (!summary.options.job.debugging.wrapper.empty() && outcome.compute > Picoseconds{}) {
+    lines.emplace_back("that compute includes what the wrapper adds; --compute none leaves it out");
+  }
   if (outcome.noise > Picoseconds{}) {
     lines.push_back(fmt::format("noise: detours held a rank's work up by {}", readable_time(outcome.noise)));
   }
@@ -132,7 +135,7 @@ std::string Summary::text() const {
   describe_background(outcome.fabric.background, lines);
   if (!machine.platform.has_rtl())
     lines.emplace_back("no RTL has this switch's shape, so it has not been checked against RTL");
-  std::istringstream cause(outcome.cause.empty() ? "" : "ended early: " + outcome.cause);
+  std::istringstream cause(outcome.cause.empty() ? outcome.warning : "ended early: " + outcome.cause);
   for (std::string line; std::getline(cause, line);) lines.push_back(line);
   return fmt::format("weir: {}\n", fmt::join(lines, "\nweir: "));
 }
@@ -157,6 +160,8 @@ Json Summary::json() const {
            {"shape_checked_against_rtl", machine.platform.has_rtl()},
            {"collectives_mode", options.collectives},
            {"compute_mode", options.job.compute == launch::Compute::measured ? "measured" : "none"},
+           {"mpi", launch::mpi_names.at(static_cast<std::size_t>(options.job.mpi))},
+           {"wrapper", options.job.debugging.wrapper},
            {"placement", options.machine.placement},
            {"background", options.machine.background},
            {"background_flows", background_json(*this)},

@@ -42,6 +42,9 @@ Environment rank_environment(const Environment& additions) {
   environment["HWLOC_PLUGINS_PATH"] = "";   // they double the time to start
   for (const auto& [name, value] : additions) environment[name] = value;
 
+  // Valgrind cuts this variable at every space.
+  if (libraries.find(' ') == std::string::npos)
+    environment["VALGRIND_OPTS"] += " --suppressions=" + libraries + "/weir-valgrind.supp";
   prepend(environment["LD_LIBRARY_PATH"], libraries);
   append(environment["LD_PRELOAD"], driver_library);  // a sanitizer's runtime must stay first
   return environment;

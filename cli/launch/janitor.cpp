@@ -56,8 +56,8 @@ bool Janitor::kill_tagged() const {
 
 void Janitor::remove_shared_files() const {
   glob_t found{};
-  glob(fmt::format("{{/dev/shm,/tmp}}/{}{}-??????", driver::shared_file_prefix, tag_).c_str(), GLOB_BRACE,
-       nullptr, &found);
+  glob(fmt::format("{{/dev/shm,/tmp}}/{}{}*", driver::shared_file_prefix, tag_).c_str(), GLOB_BRACE, nullptr,
+       &found);
   for (const char* file : std::span(found.gl_pathv, found.gl_pathc)) unlink(file);
   globfree(&found);
 }

@@ -13,6 +13,7 @@ void choose_mpi(Mpi mpi, Environment& environment) {
     return;
   }
   environment[driver::mpi_folder_variable] = libraries;
+  environment["LD_PRELOAD"] += ":libweir-cxx-bindings.so";
   std::string& hooks = environment["LD_AUDIT"];
   hooks += (hooks.empty() ? "" : ":") + libraries + "/libweir-loader.so";
 }

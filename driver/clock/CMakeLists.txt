@@ -21,4 +21,10 @@ weir_library(weir_loader MODULE SOURCES loader_hook.cpp)
 set_target_properties(weir_loader PROPERTIES OUTPUT_NAME weir-loader)
 target_compile_options(weir_loader PRIVATE -fno-builtin -fno-exceptions -fno-stack-protector -fno-sanitize=all)
 target_link_options(weir_loader PRIVATE -nostdlib -fno-sanitize=all LINKER:-z,defs)
-add_dependencies(weir_driver weir_loader)
+
+weir_library(weir_cxx_bindings MODULE SOURCES cxx_bindings.cpp)
+set_target_properties(weir_cxx_bindings PROPERTIES OUTPUT_NAME weir-cxx-bindings)
+target_link_options(weir_cxx_bindings PRIVATE LINKER:--as-needed)
+add_dependencies(weir_driver weir_loader weir_cxx_bindings)
+
+configure_file(valgrind.supp ${CMAKE_LIBRARY_OUTPUT_DIRECTORY}/weir-valgrind.supp COPYONLY)

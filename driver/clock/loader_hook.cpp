@@ -18,9 +18,9 @@ namespace {
 using namespace weir::driver;
 
 // Each is in Weir's lib/ under the same name.
-constexpr std::array replaced{"libmpi.so",         "libmpi.so.12",     "libmpich.so.12",
-                              "libmpifort.so",     "libmpifort.so.12", "libmpichfort.so.12",
-                              "libweir-driver.so", "libweir-netmod.so"};
+constexpr std::array replaced{"libmpi.so",         "libmpi.so.12",      "libmpich.so.12",
+                              "libmpifort.so",     "libmpifort.so.12",  "libmpichfort.so.12",
+                              "libweir-driver.so", "libweir-netmod.so", "libweir-cxx-bindings.so"};
 
 // Every version of Open MPI loads this.
 constexpr const char* open_mpi = "libopen-pal.so";

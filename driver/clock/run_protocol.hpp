@@ -7,8 +7,8 @@ namespace weir::driver {
 inline constexpr const char* run_tag_variable = "WEIR_RUN";
 inline constexpr unsigned run_tag_length = 8;
 
-// A file of shared memory is named this, the run's tag and a dash.
-inline constexpr const char* shared_file_prefix = "weir-";
+// A file of shared memory has a name that starts with this and the run's tag.
+inline constexpr const char* shared_file_prefix = "weir";
 
 // The folder of the MPI that stands in for the program's own.
 inline constexpr const char* mpi_folder_variable = "WEIR_MPI_FOLDER";

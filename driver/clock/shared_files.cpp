@@ -12,14 +12,15 @@
 using namespace weir::driver;
 
 extern "C" int mkstemp(char* pattern) {
-  constexpr std::string_view mpichs = "mpich_shar_tmp", ours = shared_file_prefix;
-  static_assert(ours.size() + run_tag_length + 1 == mpichs.size());
+  constexpr std::string_view prefix = shared_file_prefix;
   const char* tag = std::getenv(run_tag_variable);
-  char* name = std::strstr(pattern, mpichs.data());
-  if (name != nullptr && tag != nullptr && std::strlen(tag) == run_tag_length) {
-    name += ours.copy(name, ours.size());
-    name += std::string_view(tag).copy(name, run_tag_length);
-    *name = '-';
+  // In Weir's MPICH and in a stock one.
+  for (const std::string_view known : {"/weir_window_XXXXXX", "/mpich_shar_tmpXXXXXX"}) {
+    if (tag == nullptr || std::strlen(tag) != run_tag_length || !std::string_view(pattern).ends_with(known))
+      continue;
+    char* name = std::strrchr(pattern, '/') + 1;
+    name += prefix.copy(name, prefix.size());
+    std::string_view(tag).copy(name, run_tag_length);
   }
   return WEIR_REAL(mkstemp)(pattern);
 }

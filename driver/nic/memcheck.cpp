@@ -20,6 +20,7 @@ void Memcheck::expect(const abi::Command& command) {
   };
   if (const auto* fetch = std::get_if<abi::Fetch>(&command))
     add(fetch->cookie, fetch->address, fetch->length);
+  if (const auto* read = std::get_if<abi::Read>(&command)) add(read->cookie, read->address, read->length);
   if (const auto* collective = std::get_if<abi::Collective>(&command))
     add(collective->cookie, collective->takes.address, collective->takes.length);
 }
