@@ -61,13 +61,14 @@ void FairShare::settle(Cycle now) {
   });
 }
 
-std::uint16_t FairShare::least(Cycle now) {
+std::uint16_t FairShare::newcomers_share(Cycle now) {
   settle(now);
-  return divided(available(now), crowd_);
+  return divided(available(now), crowd_ + 1);
 }
 
 void FairShare::lower(Cycle now, Use earlier, bool is_tree, hw::Bid& offer) {
-  std::int64_t rate = least(now);
+  settle(now);
+  std::int64_t rate = divided(available(now), crowd_);
   if (earlier.counted) {
     std::int64_t spare = ((available(now) - elsewhere_ + hw::link_rate) & elsewhere_mask) - hw::link_rate;
     if (spare >= hw::link_rate) spare = -hw::link_rate;

@@ -27,8 +27,8 @@ class FairShare {
   void pass(Cycle now, hw::RateHeader& header);
   void pass(Cycle now, hw::SegmentHeader& header, bool has_payload);
 
-  // What a new flow would be offered.
-  [[nodiscard]] std::uint16_t least(Cycle now);
+  // An equal share for one more flow.
+  [[nodiscard]] std::uint16_t newcomers_share(Cycle now);
 
  private:
   struct Use {
@@ -56,7 +56,7 @@ class FairShare {
   Cycle period_start_ = 0;
   std::array<std::uint16_t, 3> metered_{};  // flits in that period, and in the two before
   std::uint16_t name_ = 0, capacity_ = 0;
-  std::uint16_t sharers_ = 0, crowd_ = 1;
+  std::uint16_t sharers_ = 0, crowd_ = 0;
   std::uint32_t elsewhere_ = 0;
   std::vector<Step> steps_;  // still in the RTL's pipeline
   std::vector<Tree> trees_;

@@ -1,7 +1,7 @@
 #include "congestion/maxmin.hpp"
 
-#include "congestion/tune.hpp"
 #include <algorithm>
+
 #include "rtl-sim/traffic/random.hpp"
 
 namespace weir::congestion {
@@ -18,14 +18,19 @@ class MaxMin final : public Scheme {
     return make_maxmin_flow(setting_, link_, now, start, random_.fraction());
   }
 
+  // An equal share makes a short message wait for as long as the long ones beside it. So one that fits a
+  // router buffer may run ahead, and pays afterwards. A receiver lends one buffer at most, and gets it back
+  // at a quarter of the link rate, so an incast cannot.
   Start invite(Cycle now, std::uint64_t bytes, std::uint64_t awaited) override {
-    Start start{awaited / setting_.flit_bytes < static_cast<std::uint64_t>(setting_.round_trip) + setting_.packet_flits};
-    if (bytes > TUNE(SHORT, 131072)) return start;
-    const Cycle budget = setting_.buffer_flits * TUNE(BUD, 1), refill = TUNE(REFILL, 4);
+    constexpr Cycle cycles_a_flit = 4;
+    const auto flits = [&](std::uint64_t length) { return static_cast<Cycle>(length / setting_.flit_bytes); };
+    const bool is_clear = flits(awaited) < setting_.round_trip + setting_.packet_flits;
+    if (flits(bytes) > setting_.buffer_flits) return {is_clear};
     lent_until_ = std::max(lent_until_, now);
-    start.advance = std::min<Cycle>({Cycle(bytes / setting_.flit_bytes + setting_.packet_flits), Cycle(TUNE(K, 4096)), budget - (lent_until_ - now) / refill});
-    lent_until_ += start.advance * refill;
-    return start;
+    const Cycle advance = std::min(flits(bytes) + setting_.packet_flits,
+                                   setting_.buffer_flits - (lent_until_ - now) / cycles_a_flit);
+    lent_until_ += advance * cycles_a_flit;
+    return {is_clear, static_cast<unsigned>(std::max<Cycle>(advance, 0))};
   }
 
   std::unique_ptr<TreePace> open_tree() override { return make_maxmin_tree(setting_, link_); }
@@ -34,8 +39,8 @@ class MaxMin final : public Scheme {
  private:
   Setting setting_;
   FairShare link_;
-  Cycle lent_until_ = 0;
   traffic::Random random_;
+  Cycle lent_until_ = 0;
 };
 
 }  // namespace

@@ -1,10 +1,9 @@
-// A flow asks its path for a rate with one rate packet at a time, which also tells the links what it now claims.
-// The packets travel with the data, so none is lost or overtaken, and a late answer means a queue.
+// A flow asks its path for a rate with one rate packet at a time, which also tells the links what it now
+// claims. The packets travel with the data, so none is lost or overtaken, and a late answer means a queue.
 #include <cmath>
 
 #include "congestion/maxmin.hpp"
 #include "congestion/pacer.hpp"
-#include "congestion/tune.hpp"
 
 namespace weir::congestion {
 namespace {
@@ -12,12 +11,15 @@ namespace {
 // The time that a flow may make up for, after it waited for its turn on the link.
 constexpr Cycle catch_up = 1024;
 
+// What a rate packet costs a switch's output.
+constexpr unsigned question_flits = 2;
+
 class MaxMinFlow final : public Pace {
  public:
   MaxMinFlow(const Setting& setting, FairShare& link, Cycle now, Start start, double phase)
       : setting_(setting),
         link_(link),
-        pacer_(now, start.is_clear ? link.least(now) : 0),
+        pacer_(now, start.is_clear ? link.newcomers_share(now) : 0),
         phase_(static_cast<std::int64_t>(phase * 256)),
         advance_(debt_of(start.advance)),
         ask_at_(now),
@@ -37,15 +39,15 @@ class MaxMinFlow final : public Pace {
 
   void hear(Cycle now, const Signal& answer) override {
     const hw::Bid offer = answer.header.offer;
-    const std::int64_t before = pacer_.rate(), after = std::max<std::int64_t>(offer.rate, least_rate);
-    pacer_.advance(now, now > late_from_ ? deposit(setting_.packet_flits) : most_credit(setting_.packet_flits));
+    // A first offer counts neither this flow nor those that start with it.
+    const std::int64_t before = pacer_.rate();
+    const std::int64_t after = std::max<std::int64_t>(before == 0 ? offer.rate / 4 : offer.rate, least_rate);
+    pacer_.advance(now,
+                   now > late_from_ ? deposit(setting_.packet_flits) : most_credit(setting_.packet_flits));
     pacer_.set_rate(after);
-    // The cut came at some time since the last answer. What the flow sent too much since then waits in a queue,
-    // so it now leaves that much room.
-    if (after < before) {
-      const double excess = (before - after) * (std::min(now, late_from_) - heard_at_);
-      pacer_.charge(excess * (answers_ == 0 ? TUNE(R0, 1) : TUNE(R1, 1)));
-    }
+    // The cut may have come just after the last answer. What the flow sent too much since then waits in a
+    // queue, so it now leaves that much room.
+    if (after < before) pacer_.charge((before - after) * (std::min(now, late_from_) - heard_at_));
     heard_at_ = now;
     late_from_ = never;
     plan_question(now, std::abs(after - before), std::max(after, before), offer.link != bid_.link);
@@ -55,7 +57,7 @@ class MaxMinFlow final : public Pace {
   [[nodiscard]] double rate() const override { return pacer_.share(); }
 
  private:
-  // Flows that start together must not send together, so each pays a random part of a packet in advance.
+  // Flows that start together must not send together, so each pays a random part of a packet beforehand.
   [[nodiscard]] std::int64_t deposit(unsigned flits) const {
     return flits * phase_ * (hw::link_rate - pacer_.rate()) / 256;
   }
@@ -66,9 +68,10 @@ class MaxMinFlow final : public Pace {
 
   // Of its next packet. With none, of its end: it holds its share until all that it sent is paid for.
   [[nodiscard]] Cycle next_at(unsigned flits) const {
-    if (!claim_.counted || (answers_ == 0 && (flits == 0 || (pacer_.rate() == 0 && advance_ == 0)))) return never;
-    const Cycle paid_at = pacer_.paid_at(flits == 0 ? 0 : deposit(flits) - advance_);
-    return flits != 0 && paid_at > late_from_ ? never : paid_at;
+    if (!claim_.counted) return never;
+    if (flits == 0) return is_answered_ ? pacer_.paid_at() : never;
+    const Cycle paid_at = pacer_.paid_at(deposit(flits) - advance_);
+    return paid_at > late_from_ ? never : paid_at;
   }
 
   Signal announce(Cycle now, const hw::Claim& claim) {
@@ -77,37 +80,39 @@ class MaxMinFlow final : public Pace {
     return signal;
   }
 
-  // A question is the flow's own cost, and its answer goes in the headroom. Metering them would shake the rates.
+  // A question is the flow's own cost, and its answer goes in the headroom. Metering them would shake the
+  // rates.
   Signal ask(Cycle now) {
-    pacer_.charge(debt_of(2));
+    pacer_.charge(debt_of(question_flits));
     ask_at_ = never;
-    // As many flows as this one's rate suggests queue up this far by chance.
-    const double packets = answers_ == 0 ? 1 : TUNE(P0, 32) + TUNE(P1, 2) * std::sqrt(1 / pacer_.share());
-    late_from_ = now + setting_.round_trip + static_cast<Cycle>(packets * setting_.packet_flits);
     asked_at_ = now;
+    // The flow stops while its answer is later than a full buffer, and the chance queue of as many flows as
+    // its rate suggests, would make it.
+    const double packets = is_answered_ ? 32 + 2 * std::sqrt(1 / pacer_.share()) : 1;
+    late_from_ = now + setting_.round_trip + static_cast<Cycle>(packets * setting_.packet_flits);
     return announce(now, {bid_, true});
   }
 
-  [[nodiscard]] Cycle time_for(unsigned flits) const {
-    return debt_of(flits) / std::max(pacer_.rate(), least_rate);
-  }
+  [[nodiscard]] Cycle time_for(unsigned flits) const { return debt_of(flits) / pacer_.rate(); }
 
   // Once a period, but at least once in 512 flits, so that a fast flow soon makes room, and at most once in
-  // 128, so that control takes a bounded share of any link.
+  // 192, so that control takes about 1% of a link however many flows it has.
   [[nodiscard]] Cycle steady_gap() const {
-    return std::min(std::clamp(hw::rate_period, time_for(TUNE(GS, 192)), time_for(TUNE(G, 512))), 16 * hw::rate_period);
+    return std::min(std::clamp(hw::rate_period, time_for(192), time_for(512)), 16 * hw::rate_period);
   }
 
-  // Other flows learn of a change only when this one has claimed it, and then they change too.
+  // Other flows learn of a change only when this one has claimed it, and then they change too. So it asks
+  // again the sooner the more has changed.
   void plan_question(Cycle now, std::int64_t change, std::int64_t rate, bool has_moved) {
-    if (++answers_ == 1) {
+    const Cycle shortest = time_for(8);
+    if (!std::exchange(is_answered_, true)) {
       gap_ = 0;
     } else if (change * 8 > rate) {
-      gap_ = time_for(TUNE(Q0, 8));
-    } else if (change * TUNE(QT, 128) > rate || has_moved) {
-      gap_ = std::min(std::max(2 * gap_, time_for(TUNE(Q0, 8))), time_for(TUNE(Q1, 32)));
+      gap_ = shortest;
+    } else if (change * 128 > rate || has_moved) {
+      gap_ = std::clamp(2 * gap_, shortest, 4 * shortest);
     } else {
-      gap_ = TUNE(QG, 4) * std::max({gap_, now - asked_at_, time_for(TUNE(Q0, 8))});
+      gap_ = 4 * std::max({gap_, now - asked_at_, shortest});
     }
     gap_ = std::min(gap_, steady_gap());
     ask_at_ = std::max(now, asked_at_ + gap_);
@@ -121,7 +126,7 @@ class MaxMinFlow final : public Pace {
 
   hw::Bid bid_{};      // the last answer
   hw::Claim claim_{};  // what the links know
-  std::uint64_t answers_ = 0;
+  bool is_answered_ = false;
   Cycle ask_at_, asked_at_ = 0, heard_at_, late_from_ = never, gap_ = 0;
 };
 

@@ -16,7 +16,7 @@ class MaxMinTree final : public TreePace {
     if (now - hw::rate_period < heard_at_) return;
     bid_ = {};
     echo_ = hw::no_limit;
-    pacer_.set_rate(std::max<std::int64_t>(link_.least(now), least_rate));
+    pacer_.set_rate(std::max<std::int64_t>(link_.newcomers_share(now), least_rate));
   }
 
   [[nodiscard]] Cycle due() const override { return pacer_.paid_at(); }

@@ -15,15 +15,12 @@ Completion complete_flows(const Platform& platform, Picoseconds duration, std::u
                                    duration,
                                    seed};
   std::vector<Picoseconds> shorts, longs;
-  std::vector<Picoseconds> cls[3]; //DEBUG
   const auto on_flow = [&](const traffic::FlowRecord& flow) {
     if (flow.bytes < 100'000) shorts.push_back(flow.finish - flow.start);
-    if (flow.bytes < 100000) cls[flow.bytes <= 8192 ? 0 : flow.bytes < 50000 ? 1 : 2].push_back(flow.finish - flow.start); //DEBUG
     if (flow.bytes >= 1'000'000) longs.push_back(flow.finish - flow.start);
   };
   const traffic::Outcome outcome = traffic::run(
       workload, platform, sim::build_network(platform, hosts, "packed", seed), {.on_flow = on_flow});
-  if (getenv("CD")) { for (auto& c : cls) { std::sort(c.begin(), c.end()); printf("[n %zu 50%% %.1f 90%% %.1f 97%% %.1f 99%% %.1f] ", c.size(), seconds(c[c.size()/2])*1e6, seconds(c[c.size()*.9])*1e6, seconds(c[c.size()*.97])*1e6, seconds(c[c.size()*.99])*1e6); } printf("\n"); fflush(stdout); } //DEBUG
   const auto of_short = traffic::times_of(shorts), of_long = traffic::times_of(longs);
   if (!of_short || !of_long) throw std::runtime_error("no flows finished: " + outcome.failure);
   const std::optional<traffic::Times>& bursts = outcome.parts.back().completion;

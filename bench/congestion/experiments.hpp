@@ -14,12 +14,13 @@ struct RandomFlows {
   std::uint64_t seed;
 };
 
-// Against the oracle, on links less headroom and the control traffic that they were seen to carry.
+// Against the oracle, on links less their headroom. A rate includes the flow's own rate packets; what arrived
+// does not.
 struct Settling {
-  double periods;          // until every rate is within 2% for good
-  double allowed_error;    // the worst of any flow or tree, at the end
-  double delivered_error;  // the same, of what arrived in the last 40 periods
-  double control_share;    // of the link that has most
+  double periods;                                       // until every rate is within 2% for good
+  double allowed_error;                                 // the worst of any flow or tree, at the end
+  double flows_delivered_error, trees_delivered_error;  // the same, of what arrived in the last 40 periods
+  double control_share;                                 // of the link that has most
   unsigned bottlenecks, most_on_a_link;
 };
 
@@ -36,7 +37,8 @@ struct Innocence {
 };
 Innocence stand_by_incast(const Platform& platform);
 
-// Of flows to one host, over time, in largest packets. They merge in several switches, so all queues are summed.
+// Of flows to one host, over time, in largest packets. They merge in several switches, so all queues are
+// summed.
 struct Queue {
   double p99_packets, peak_packets, utilisation;
 };

@@ -5,8 +5,6 @@
 
 #include "bench/congestion/experiments.hpp"
 #include "bench/congestion/witness.hpp"
-#include "congestion/tune.hpp"
-#include <cstdio>
 
 namespace weir::experiments {
 namespace {
@@ -27,7 +25,8 @@ traffic::Flows random_flows(Rank hosts, unsigned count, traffic::Random& random)
   traffic::Flows flows;
   while (flows.size() < count) {
     const Rank source = random.below(hosts);
-    const Rank destination = flows.size() % 4 == 0 ? random.below(popular) * (hosts / popular) : random.below(hosts);
+    const Rank destination =
+        flows.size() % 4 == 0 ? random.below(popular) * (hosts / popular) : random.below(hosts);
     if (source != destination) flows.push_back({source, destination, endless, {}});
   }
   return flows;
@@ -67,12 +66,10 @@ Settling judge(const Witness& witness, Cycle from, Cycle until) {
       if (error(std::exchange(rate, sample.value)) > tolerance) settled_at = std::max(settled_at, sample.at);
     }
     if (error(rate) > tolerance) settled_at = until;
-    if (TUNE(DBG, 0) && settled_at - from > TUNE(DBG, 0) * period) { printf("flow %zu tree %d fair %.5f:", number, stream.is_tree, fair[number]); double last = 0; int n = 0; for (auto& s : stream.allowed) if (s.at >= from && s.at < until && std::abs(s.value - last) > 0.008 * fair[number] && ++n < 60) { printf(" %.1f:%.3f", double(s.at - from) / period, s.value / fair[number]); last = s.value; } printf("\n"); fflush(stdout);}
-    if (TUNE(DD, 0) && error(witness.delivered_rate(stream, until - steady, until)) > TUNE(DD, 0)) { printf("flow %zu tree %d hops %zu fair %.4f got %.3f\n", number, stream.is_tree, stream.route.size(), fair[number], witness.delivered_rate(stream, until - steady, until) / fair[number]); fflush(stdout); }
     result.periods = std::max(result.periods, static_cast<double>(settled_at - from) / period);
     result.allowed_error = std::max(result.allowed_error, error(rate));
-    result.delivered_error =
-        std::max(result.delivered_error, error(witness.delivered_rate(stream, until - steady, until)));
+    double& delivered_error = stream.is_tree ? result.trees_delivered_error : result.flows_delivered_error;
+    delivered_error = std::max(delivered_error, error(witness.delivered_rate(stream, until - steady, until)));
     for (const std::size_t link : stream.route) {
       unused[link] -= fair[number];
       ++crowds[link];
@@ -92,7 +89,8 @@ Cycle first_start(const Witness& witness) {
 }
 
 traffic::CollectivePattern allreduce(std::uint64_t bytes, unsigned groups, Rank members) {
-  return {hw::Collective::allreduce, bytes, 1'000'000, hw::Operator::sum, hw::ElementType::int64, groups, members};
+  return {hw::Collective::allreduce, bytes,  1'000'000, hw::Operator::sum,
+          hw::ElementType::int64,    groups, members};
 }
 
 }  // namespace
@@ -103,7 +101,8 @@ Fairness settle(const Platform& platform, const RandomFlows& scenario) {
   traffic::Flows flows = random_flows(scenario.hosts, scenario.flows, random);
   const unsigned leavers = let_half_leave(witness, flows, random);
   traffic::Workload workload{scenario.hosts, {flows}, {}, {}, scenario.seed};
-  if (scenario.trees != 0) workload.parts.emplace_back(allreduce(endless, scenario.trees, scenario.hosts / 8));
+  if (scenario.trees != 0)
+    workload.parts.emplace_back(allreduce(endless, scenario.trees, scenario.hosts / 8));
 
   Cycle first_end = sim::never;
   witness.run(workload, [&](Cycle now) {
@@ -128,7 +127,6 @@ Streaming stream_against_flows(const Platform& platform, std::uint64_t vector_by
   Streaming result{.worst_flow = 1e9};
   for (std::size_t number = 0; number < all.size(); ++number) {
     const double share = witness.delivered_rate(*all[number], from, until) / fair[number];
-    if (getenv("SD") && all[number]->is_tree && flows == 8 && vector_bytes > 2e6) { double last = 0; int n = 0; for (auto& s : all[number]->allowed) if (std::abs(s.value - last) > 0.01 && ++n < 70) printf("%.2f:%.2f ", double(s.at) / period, last = s.value); printf("\n"); for (int p = 0; p < 50; ++p) printf("%.2f ", witness.delivered_rate(*all[number], p * period, (p + 1) * period)); fflush(stdout); } //DEBUG
     if (all[number]->is_tree) result = {fair[number], share, result.worst_flow};
     if (!all[number]->is_tree) result.worst_flow = std::min(result.worst_flow, share);
   }

@@ -18,7 +18,8 @@ traffic::Flows incast(unsigned flows, Rank senders, Picoseconds start) {
   return all;
 }
 
-// From a host that takes no part to one that has a route of its own at the end, sharing as much as can be.
+// From a host that takes no part, by a link that as many of the crowd use as can be, up to a quarter of them.
+// On a link that most of them use it would be one of them.
 traffic::Flow bystander(const Witness& witness, const traffic::Flows& crowd) {
   std::multiset<std::size_t> crowded;
   for (const traffic::Flow& flow : crowd) {
@@ -32,7 +33,7 @@ traffic::Flow bystander(const Witness& witness, const traffic::Flows& crowd) {
       std::size_t met = 0;
       for (const std::size_t link : witness.route(source, destination))
         met = std::max(met, crowded.count(link));
-      if (met < crowd.size() && met > most_met)
+      if (met <= crowd.size() / 4 && met > most_met)
         std::tie(most_met, best) = std::pair(met, traffic::Flow{source, destination, endless, {}});
     }
   }
@@ -78,7 +79,6 @@ Queue queue_up(const Platform& platform, unsigned flows, std::uint64_t seed) {
         std::clamp(queue[change].at, from, until) - std::clamp(queue[change - 1].at, from, until);
     if (span != 0) cycles_at[queue[change - 1].value / (platform.shape().packet_flits + 1)] += span;
   }
-  if (getenv("QD") && flows == 128 && seed < 3) { for (int p = 0; p < 30; ++p) { double lo = 1e9, hi = 0; for (auto& s : queue) if (s.at / period == p) lo = std::min(lo, s.value), hi = std::max(hi, s.value); printf("%.0f-%.0f ", lo / 65, hi / 65); } printf("\n"); for (int f : {0, 5, 60, 127}) { int n = 0; for (auto& s : witness.streams[f].allowed) if (++n < 12) printf("%.2f:%.2f ", double(s.at) / period, s.value * 128); printf("\n"); } fflush(stdout); } //DEBUG
   Queue result{.peak_packets = cycles_at.rbegin()->first};
   Cycle counted = 0;
   for (const auto& [packets, cycles] : cycles_at) {

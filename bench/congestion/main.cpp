@@ -1,40 +1,21 @@
 // weir-congestion-bench: measures congestion control against its targets. All times are simulated.
 #include <fmt/format.h>
-#include <sys/mman.h>
-#include <sys/wait.h>
-#include <unistd.h>
 
 #include <algorithm>
 #include <cmath>
 #include <map>
 
+#include "bench/congestion/apart.hpp"
 #include "bench/congestion/experiments.hpp"
 #include "rtl-sim/platform/keys.hpp"
 #include "rtl-sim/platform/quantities.hpp"
 #include "rtl-sim/platform/resolve.hpp"
 #include "rtl-sim/platform/words.hpp"
-#include "congestion/tune.hpp"
 
 namespace weir::experiments {
 namespace {
 
 using Settings = std::vector<std::string>;
-
-// In a process of its own.
-template <class Experiment, class... Arguments>
-auto apart(Experiment experiment, const Platform& platform, const Arguments&... arguments) {
-  using Result = decltype(experiment(platform, arguments...));
-  static auto* const shared = static_cast<Result*>(
-      mmap(nullptr, sizeof(Result), PROT_READ | PROT_WRITE, MAP_SHARED | MAP_ANONYMOUS, -1, 0));
-  std::fflush(stdout);
-  const pid_t child = fork();
-  if (child == 0) {
-    *shared = experiment(platform, arguments...);
-    std::_Exit(0);
-  }
-  if (int status = 0; waitpid(child, &status, 0) < 0 || status != 0) throw std::runtime_error("an experiment failed");
-  return *shared;
-}
 
 Platform with(const std::string& preset, const std::string& scheme, Settings settings) {
   settings.push_back("congestion.scheme=" + scheme);
@@ -44,39 +25,46 @@ Platform with(const std::string& preset, const std::string& scheme, Settings set
 void keep_worst(Settling& worst, const Settling& each) {
   worst = {std::max(worst.periods, each.periods),
            std::max(worst.allowed_error, each.allowed_error),
-           std::max(worst.delivered_error, each.delivered_error),
+           std::max(worst.flows_delivered_error, each.flows_delivered_error),
+           std::max(worst.trees_delivered_error, each.trees_delivered_error),
            std::max(worst.control_share, each.control_share),
            std::max(worst.bottlenecks, each.bottlenecks),
            std::max(worst.most_on_a_link, each.most_on_a_link)};
 }
 
 void fairness(const Settings& settings) {
-  const std::uint64_t seeds = TUNE(SEEDS, 5);
-  fmt::print("\n# Random flows and 4 trees against the oracle; the worst of {} seeds. Target: 10 periods, 20 for 1,024\n"
-             "# {:14}{:>6}{:>12}{:>10}{:>9}{:>13}{:>9}{:>11}{:>9}\n",
-             seeds, "topology", "flows", "bottlenecks", "on a link", "periods", "after leaving", "allowed", "delivered", "control");
+  constexpr std::uint64_t seeds = 3;
+  fmt::print(
+      "\n# Random flows and 4 trees against the oracle; the worst of {} seeds. Target: 10 periods, 20 for "
+      "1,024\n"
+      "# {:14}{:>6}{:>12}{:>10}{:>9}{:>13}{:>9}{:>11}{:>11}{:>9}\n",
+      seeds, "topology", "flows", "bottlenecks", "on a link", "periods", "after leaving", "allowed",
+      "flows got", "trees got", "control");
   for (const char* preset : {"default", "oversubscribed", "torus-2d", "torus-3d", "dragonfly"}) {
     for (const unsigned flows : {16, 128, 1024}) {
-      if (getenv("ONLY") && fmt::format("{}{}", preset, flows) != getenv("ONLY")) continue;
       Settling first{}, later{};
-      for (std::uint64_t seed = TUNE(SEED0, 1); seed <= seeds; ++seed) {
-        const Fairness each = apart(settle, with(preset, "maxmin", settings), RandomFlows{flows > 128 ? 128U : 64U, flows, unsigned(TUNE(TREES, 4)), seed});
+      for (std::uint64_t seed = 1; seed <= seeds; ++seed) {
+        const Fairness each = apart(settle, with(preset, "maxmin", settings),
+                                    RandomFlows{flows > 128 ? 128U : 64U, flows, 4, seed});
         keep_worst(first, each.at_first);
         keep_worst(later, each.after_half_have_left);
       }
       Settling both = first;
       keep_worst(both, later);
-      fmt::print("{:16}{:6}{:12}{:10}{:9.1f}{:13.1f}{:8.1f}%{:10.1f}%{:8.1f}%\n", preset, flows, both.bottlenecks,
-                 both.most_on_a_link, first.periods, later.periods, 100 * both.allowed_error,
-                 100 * both.delivered_error, 100 * both.control_share);
+      fmt::print("{:16}{:6}{:12}{:10}{:9.1f}{:13.1f}{:8.1f}%{:10.1f}%{:10.1f}%{:8.1f}%\n", preset, flows,
+                 both.bottlenecks, both.most_on_a_link, first.periods, later.periods,
+                 100 * both.allowed_error, 100 * both.flows_delivered_error, 100 * both.trees_delivered_error,
+                 100 * both.control_share);
     }
   }
 }
 
 void innocence(const Settings& settings) {
-  fmt::print("\n# A flow beside a 64-to-1 incast, as a share of its fair rate from the onset. Target: 90%; none under 50%\n"
-             "# {:14}{:>8}{:>11}{:>14}{:>12}{:>12}\n",
-             "topology", "scheme", "fair rate", "worst period", "10 periods", "50 periods");
+  fmt::print(
+      "\n# A flow beside a 64-to-1 incast, as a share of its fair rate from the onset. Target: 90%; none "
+      "under 50%\n"
+      "# {:14}{:>8}{:>11}{:>14}{:>12}{:>12}\n",
+      "topology", "scheme", "fair rate", "worst period", "10 periods", "50 periods");
   for (const char* preset : {"default", "torus-2d", "dragonfly"}) {
     for (const std::string_view scheme : congestion::scheme_names) {
       const Innocence each = apart(stand_by_incast, with(preset, std::string(scheme), settings));
@@ -88,9 +76,10 @@ void innocence(const Settings& settings) {
 
 void queues(const Settings& settings) {
   constexpr std::uint64_t seeds = 5;
-  fmt::print("\n# The queue of N flows to one host in periods 10 to 110, in packets; the worst of {} seeds\n"
-             "# {:>4}{:>10}{:>8}{:>8}{:>10}\n",
-             seeds, "N", "99th pct", "target", "peak", "link use");
+  fmt::print(
+      "\n# The queue of N flows to one host in periods 10 to 110, in packets; the worst of {} seeds\n"
+      "# {:>4}{:>10}{:>8}{:>8}{:>10}\n",
+      seeds, "N", "99th pct", "target", "peak", "link use");
   for (const unsigned flows : {2, 4, 8, 16, 32, 64, 128, 512}) {
     Queue worst{.utilisation = 1};
     for (std::uint64_t seed = 1; seed <= seeds; ++seed) {
@@ -104,9 +93,10 @@ void queues(const Settings& settings) {
 }
 
 void streaming(const Settings& settings) {
-  fmt::print("\n# Allreduces of 64 hosts, one after another, against flows; shares of the fair rate. Target: 90%\n"
-             "# {:>8}{:>7}{:>8}{:>18}{:>11}{:>12}\n",
-             "vector", "flows", "scheme", "tree's fair rate", "the tree", "worst flow");
+  fmt::print(
+      "\n# Allreduces of 64 hosts, one after another, against flows; shares of the fair rate. Target: 90%\n"
+      "# {:>8}{:>7}{:>8}{:>18}{:>11}{:>12}\n",
+      "vector", "flows", "scheme", "tree's fair rate", "the tree", "worst flow");
   for (const std::uint64_t bytes : {1 << 20, 4 << 20}) {
     for (const unsigned flows : {8, 64}) {
       for (const char* scheme : {"maxmin", "none"}) {
@@ -119,30 +109,32 @@ void streaming(const Settings& settings) {
 }
 
 void print_completion(const std::string& title, const Completion& each) {
-  fmt::print("{:16}{:13.1f}{:11.1f}{:11.0f}{:10.0f}{:11.0f}\n", title, 1e6 * each.short_median, 1e6 * each.short_p99,
-             1e6 * each.long_mean, 1e6 * each.long_p99, 1e6 * each.burst_p99);
+  fmt::print("{:16}{:13.1f}{:11.1f}{:11.0f}{:10.0f}{:11.0f}\n", title, 1e6 * each.short_median,
+             1e6 * each.short_p99, 1e6 * each.long_mean, 1e6 * each.long_p99, 1e6 * each.burst_p99);
 }
 
 void completion(const Settings& settings) {
   fmt::print("\n# Completion times in us at 60% load with incasts\n# {:14}{:>13}{:>11}{:>11}{:>10}{:>11}\n",
              "seed, scheme", "short median", "short p99", "long mean", "long p99", "burst p99");
-  for (const std::uint64_t seed : {std::uint64_t(TUNE(SEED0, 1))}) {
+  for (const std::uint64_t seed : {2, 3, 4}) {
     for (const std::string_view scheme : congestion::scheme_names) {
-      if (getenv("ONLY") && scheme != getenv("ONLY")) continue;
-      print_completion(fmt::format("{}, {}", seed, scheme),
-                       apart(complete_flows, with("default", std::string(scheme), settings), Picoseconds(1ms * int(TUNE(MS, 4))), seed));
+      print_completion(
+          fmt::format("{}, {}", seed, scheme),
+          apart(complete_flows, with("default", std::string(scheme), settings), Picoseconds(4ms), seed));
     }
   }
 }
 
-// One key at a time, twice over, on a seed that no result uses. It minimises the product of the short flows' 99th
-// percentile and the long flows' mean, so that neither is given up for the other.
-void tune(const std::string& scheme, const std::vector<std::pair<std::string, Settings>>& grid, Settings best) {
+// One key at a time, twice over, on a seed that no result uses. It minimises the product of the short flows'
+// 99th percentile and the long flows' mean, so that neither is given up for the other.
+void tune(const std::string& scheme, const std::vector<std::pair<std::string, Settings>>& grid,
+          Settings best) {
   std::map<std::string, double> costs;  // by the values of all keys
   const auto cost = [&](const Settings& settings) {
     const Platform platform = with("default", scheme, settings);
     std::string values;
-    for (const auto& [key, choices] : grid) values += fmt::format(" {}={}", key, platform::find_key(key).text(platform));
+    for (const auto& [key, choices] : grid)
+      values += fmt::format(" {}={}", key, platform::find_key(key).text(platform));
     if (!costs.contains(values)) {
       const Completion each = apart(complete_flows, platform, Picoseconds(3ms), 101);
       fmt::print("{:9.1f}{:7.0f} {}\n", 1e6 * each.short_p99, 1e6 * each.long_mean, values);
@@ -159,7 +151,8 @@ void tune(const std::string& scheme, const std::vector<std::pair<std::string, Se
       }
     }
   }
-  fmt::print("# The best:{}\n", std::ranges::min_element(costs, {}, [](const auto& each) { return each.second; })->first);
+  fmt::print("# The best:{}\n",
+             std::ranges::min_element(costs, {}, [](const auto& each) { return each.second; })->first);
 }
 
 void tuning(const Settings& settings) {
@@ -181,7 +174,8 @@ void tuning(const Settings& settings) {
 }
 
 int run(const Settings& arguments) {
-  const std::vector<void (*)(const Settings&)> parts{fairness, innocence, queues, streaming, completion, tuning};
+  const std::vector<void (*)(const Settings&)> parts{fairness,  innocence,  queues,
+                                                     streaming, completion, tuning};
   const Words names{"fairness", "innocence", "queues", "streaming", "completion", "tuning"};
   if (arguments.empty() || arguments[0].starts_with('-')) {
     fmt::print(stderr, "usage: weir-congestion-bench all|{} [KEY=VALUE ...]\n", fmt::join(names, "|"));
@@ -189,7 +183,8 @@ int run(const Settings& arguments) {
   }
   const Settings settings(arguments.begin() + 1, arguments.end());
   for (std::size_t part = 0; part < parts.size(); ++part) {
-    if (arguments[0] == "all" ? parts[part] != tuning : choose(arguments[0], names) == part) parts[part](settings);
+    if (arguments[0] == "all" ? parts[part] != tuning : choose(arguments[0], names) == part)
+      parts[part](settings);
   }
   return 0;
 }

@@ -33,6 +33,7 @@ void Flows::send(manager::HostId destination, Outgoing message, congestion::Star
     if (transmitter_.observer() != nullptr)
       flow->name = is_long(header) ? std::optional(name_of(header, destination)) : std::nullopt;
   }
+  if (!is_long(header)) start = {true, flits_for(surroundings_.shape, abi::max_inline_bytes)};
   if (!flow->pace && (is_long(header) || is_past_allowance(destination, message.unsent)))
     flow->pace = transmitter_.scheme().open(transmitter_.now(), start);
   if (header.opcode != hw::Opcode::background) {

@@ -43,6 +43,7 @@ class Flows {
   Flows(Surroundings& surroundings, Transmitter& transmitter)
       : surroundings_(surroundings), transmitter_(transmitter) {}
 
+  // `start` is for a long message.
   void send(manager::HostId destination, Outgoing message, congestion::Start start);
 
   // Of the scheme at the far end, or of the one here about a packet that has come.

@@ -29,7 +29,7 @@ class Messages final : private Outgoing::Owner {
     abi::Cookie cookie;
   };
 
-  void enqueue(Rank peer, Outgoing message, congestion::Start start = {.is_clear = true});
+  void enqueue(Rank peer, Outgoing message, congestion::Start start = {});
   void sent(const Outgoing& message) override;
   void receive_send(Rank peer, const hw::MessageHeader& header, const Payload& payload);
   void receive_fetch(Rank peer, const hw::MessageHeader& header);

@@ -25,7 +25,7 @@ constexpr unsigned divide_up(unsigned dividend, unsigned divisor) {
   return dividend / divisor + (dividend % divisor != 0 ? 1 : 0);
 }
 
-// The last virtual channel is kept for control traffic.
+// Routes leave one virtual channel unused, for each that they use takes a part of the buffer.
 constexpr unsigned data_vcs(const hw::Configuration& shape) { return shape.vcs - 1; }
 
 // "1 switch", "2 switches".

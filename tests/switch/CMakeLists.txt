@@ -24,7 +24,8 @@ weir_switch_model(broken CONFIGURATION tiny
 target_compile_options(weir_verilated_broken PRIVATE -O0)
 set_target_properties(weir_rtl_broken PROPERTIES OUTPUT_NAME weir-rtl-broken LIBRARY_OUTPUT_DIRECTORY ${WEIR_CHECKED_DIR})
 
-weir_test(switch_test SOURCES check_engine_test.cpp collective_unit_test.cpp router_test.cpp testbench.cpp LINKS weir_engines weir_manager
+weir_test(switch_test SOURCES check_engine_test.cpp collective_unit_test.cpp fair_rate_test.cpp router_test.cpp
+  testbench.cpp LINKS weir_engines weir_manager
   weir_reduction_reference)
 weir_test(broken_alu_test SOURCES broken_alu_test.cpp LINKS weir_test_support NEEDS weir_rtl_broken)
 target_compile_definitions(broken_alu_test PRIVATE WEIR_BROKEN_SWITCH="$<TARGET_FILE:weir_rtl_broken>")

@@ -82,6 +82,17 @@ TEST(Router, SendsAFlowBackToBack) {
   }
 }
 
+TEST(Router, SendsToTwoOutputsOfOneInputAtOnce) {
+  Testbench bench("standard");
+  bench.send_message(0, 4, 64);
+  bench.run(1);
+  bench.send_message(1, 4, 64);
+  bench.send_message(1, 5, 64);
+  bench.run(200);
+  ASSERT_EQ(bench.outputs.size(), 3);
+  EXPECT_LE(bench.outputs[2].cycle - bench.outputs[1].cycle, 1);
+}
+
 TEST(Router, CarriesNinetyPercentOfUniformLongPackets) {
   const double throughput = throughput_under_uniform_load(64, 25'000);
   RecordProperty("throughput", std::to_string(throughput));

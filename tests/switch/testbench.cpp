@@ -45,7 +45,7 @@ void Testbench::run(sim::Cycle cycles) {
       Source& source = sources_[port];
       if (source.queue.empty() || source.free_at > now) continue;
       const unsigned flits = source.queue.front().link.flits + 1;
-      if (source.queue.front().link.kind == hw::PacketKind::message) {
+      if (source.queue.front().link.kind != hw::PacketKind::segment) {
         if (source.credits < flits) continue;
         source.credits -= flits;
       }
@@ -57,7 +57,7 @@ void Testbench::run(sim::Cycle cycles) {
 }
 
 void Testbench::packet(unsigned port, sim::Cycle cycle, sim::Packet&& packet) {
-  if (packet.link.kind == hw::PacketKind::message && !stalled_sinks[port]) {
+  if (packet.link.kind != hw::PacketKind::segment && !stalled_sinks[port]) {
     engine->credit(port, cycle + packet.link.flits + 1, {packet.link.vc, packet.link.flits});
   }
   outputs.push_back({port, cycle, std::move(packet)});

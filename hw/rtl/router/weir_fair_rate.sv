@@ -54,7 +54,7 @@ module weir_fair_rate
   logic [1:0] metered_q;  // in the last period, and in this one
   logic loading_q;  // a new capacity takes effect as if a period had ended
 
-  count_t sharers_q, crowd_q;  // the crowd is all flows and a newcomer
+  count_t sharers_q, crowd_q;  // the flows that are limited here, and all
   logic [22:0] elsewhere_q;  // negated
 
   level_t level_q;
@@ -75,7 +75,8 @@ module weir_fair_rate
   use_t earlier;
 
   // A flow that is limited elsewhere would get (level * sharers + its rate) / (sharers + 1). That lies between its
-  // rate and the level, and so does the mean of the two, which needs no divider.
+  // rate and the level, and so does the mean of the two, which needs no divider. No flow is offered less than an equal
+  // share, and a new one no more.
   always_comb begin
     automatic logic signed [18:0] offer = '0;
     automatic logic is_free = 1'b0;
@@ -157,8 +158,7 @@ module weir_fair_rate
       {name_q, capacity_q} <= {row.link, row.rate[15:6]};
     end
     if (!rst_ni || (write_here_i && write_i.target == TableCapacity)) begin
-      {elsewhere_q, sharers_q, tree_counted_q, meter_q, metered_q} <= '0;
-      crowd_q <= count_t'(1);
+      {elsewhere_q, sharers_q, crowd_q, tree_counted_q, meter_q, metered_q} <= '0;
       stage_q <= '0;
       loading_q <= 1'b1;
     end
