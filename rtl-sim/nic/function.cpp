@@ -24,6 +24,16 @@ void Function::execute(Posted posted) {
     messages_.execute(*fetch);
   } else if (const auto* collective = std::get_if<abi::Collective>(&posted.command)) {
     group(collective->group).execute(*collective, std::move(posted.bytes));
+  } else if (const auto* write = std::get_if<abi::Write>(&posted.command)) {
+    messages_.execute(*write, std::move(posted.bytes));
+  } else if (const auto* read = std::get_if<abi::Read>(&posted.command)) {
+    messages_.execute(*read);
+  } else if (const auto* region = std::get_if<abi::Expose>(&posted.command)) {
+    regions_.expose(*region);
+    raise(done(region->cookie, false), {});
+  } else if (const auto* hide = std::get_if<abi::Hide>(&posted.command)) {
+    regions_.hide(*hide);
+    raise(done(hide->cookie, false), {});
   } else if (const auto* join = std::get_if<abi::Join>(&posted.command)) {
     if (!groups_.try_emplace(join->group, static_cast<Wiring&>(*this), join->group).second) {
       throw std::invalid_argument(fmt::format("rank {} joined two groups under one handle", self_));

@@ -1,4 +1,4 @@
-// One rank's share of a NIC: its queue of commands, its messages and its groups.
+// One rank's share of a NIC: its queue of commands, its messages, its regions and its groups.
 #pragma once
 
 #include <functional>
@@ -35,7 +35,8 @@ class Function final : private Wiring {
       : shared_(shared),
         self_(self),
         host_(host),
-        messages_(*this, shared.surroundings, shared.flows, shared.awaited) {}
+        regions_(shared.memory ? shared.memory->regions(self) : own_regions_),
+        messages_(*this, shared.surroundings, shared.flows, regions_, shared.awaited) {}
 
   void execute(Posted posted);
 
@@ -65,6 +66,8 @@ class Function final : private Wiring {
   Shared& shared_;
   Rank self_;
   Host& host_;
+  Regions own_regions_;
+  Regions& regions_;  // the host's memory keeps them, if other ranks reach them through it
   Messages messages_;
   std::unordered_map<abi::GroupHandle, Group> groups_;
 };

@@ -73,6 +73,14 @@ void HostMemory::execute(Rank rank, const Posted& posted) {
   if (const auto* send = std::get_if<abi::Send>(&posted.command)) {
     raise(send->peer, seen_at, abi::Received{rank, send->envelope}, posted.bytes);
     if (const auto drained = self.ledger.drain(posted.bytes.size())) raise(rank, seen_at, *drained);
+    if (send->receipt != 0) raise(rank, seen_at, done(send->receipt, false));
+  } else if (const auto* write = std::get_if<abi::Write>(&posted.command)) {
+    access(write->peer,
+           {rank, write->to, abi::remote_write, write->has_data != 0, write->length, write->data},
+           write->address, write->cookie, posted);
+  } else if (const auto* read = std::get_if<abi::Read>(&posted.command)) {
+    access(read->peer, {rank, read->from, abi::remote_read, false, read->length}, read->address, read->cookie,
+           posted);
   } else if (const auto* offer = std::get_if<abi::Offer>(&posted.command)) {
     raise(offer->peer, seen_at, abi::Offered{rank, offer->envelope, self.ledger.open(*offer), offer->length});
   } else {
@@ -83,6 +91,33 @@ void HostMemory::execute(Rank rank, const Posted& posted) {
     raise(rank, seen_at, done(fetch.cookie, faulted));
     raise(fetch.peer, seen_at, done(offered.cookie, faulted));
   }
+}
+
+// A rank's copies follow each other. It has paid for that of inline bytes when it posted them.
+void HostMemory::access(Rank target, const abi::Accessed& access, std::uint64_t address, abi::Cookie cookie,
+                        const Posted& posted) {
+  const auto& costs = surroundings_.platform.host;
+  Member &self = member(access.peer), &other = member(target);
+  const std::optional<Regions::Grant> grant = other.regions.admit(access);
+  if (!grant)
+    return raise(access.peer, posted.at + costs.shared_latency, abi::Done{cookie, abi::Status::denied});
+
+  Picoseconds copied_at = posted.at;
+  const bool writes = access.right == abi::remote_write;
+  bool is_copied = false;
+  if (writes && access.length <= abi::max_inline_bytes) {
+    is_copied =
+        access.length == 0 || other.host->write(grant->address, Bytes(posted.bytes).first(access.length));
+  } else {
+    is_copied = writes ? copy(*self.host, address, *other.host, grant->address, access.length)
+                       : copy(*other.host, grant->address, *self.host, address, access.length);
+    const std::chrono::duration<double> copying(is_copied ? access.length / costs.copy_bandwidth : 0);
+    copied_at = std::max(posted.at, self.copies_until) + std::chrono::round<Picoseconds>(copying);
+    self.copies_until = copied_at;
+  }
+  const Picoseconds seen_at = copied_at + costs.shared_latency;
+  if (is_copied && grant->report) raise(target, seen_at, *grant->report);
+  raise(access.peer, seen_at, done(cookie, !is_copied));
 }
 
 }  // namespace weir::sim

@@ -8,6 +8,7 @@
 #include "rtl-sim/engines/fifo.hpp"
 #include "rtl-sim/nic/dma.hpp"
 #include "rtl-sim/nic/ledger.hpp"
+#include "rtl-sim/nic/regions.hpp"
 #include "rtl-sim/nic/surroundings.hpp"
 
 namespace weir::sim {
@@ -20,6 +21,8 @@ class HostMemory {
   bool takes(Rank rank, Picoseconds posted_at, const abi::Command& command, Bytes bytes);
 
   void raise(Rank rank, Picoseconds visible_at, const abi::Event& event, Bytes bytes = {});
+
+  [[nodiscard]] Regions& regions(Rank rank) { return member(rank).regions; }
 
   [[nodiscard]] Cycle next_work() const;
   void run(Cycle cycle);
@@ -41,10 +44,14 @@ class HostMemory {
     Host* host;
     TimedQueue<Posted> commands{};
     Ledger ledger{};
+    Regions regions{};
+    Picoseconds copies_until{};  // for its remote accesses
   };
 
   [[nodiscard]] Member& member(Rank rank) { return members_[rank - first_rank_]; }
   void execute(Rank rank, const Posted& posted);
+  void access(Rank target, const abi::Accessed& access, std::uint64_t address, abi::Cookie cookie,
+              const Posted& posted);
 
   const Surroundings& surroundings_;
   Rank first_rank_;

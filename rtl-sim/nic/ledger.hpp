@@ -15,9 +15,9 @@ constexpr std::uint64_t offer_key(Rank peer, std::uint32_t offer) {
   return std::uint64_t{peer} << 32 | offer;
 }
 
-constexpr abi::Done done(abi::Cookie cookie, bool faulted) {
-  return {cookie, faulted ? abi::Status::fault : abi::Status::ok, 0};
-}
+constexpr abi::Status status_of(bool faulted) { return faulted ? abi::Status::fault : abi::Status::ok; }
+
+constexpr abi::Done done(abi::Cookie cookie, bool faulted) { return {cookie, status_of(faulted), 0}; }
 
 class Ledger {
  public:
@@ -26,6 +26,11 @@ class Ledger {
     offers_.emplace(offer_key(offer.peer, next_offer_), offer);
     return next_offer_++;
   }
+
+  // A number for anything else that a peer is to answer.
+  std::uint32_t take_number() { return next_offer_++; }
+
+  void withdraw(Rank peer, std::uint32_t number) { offers_.erase(offer_key(peer, number)); }
 
   abi::Offer close(Rank self, Rank peer, std::uint32_t number, std::uint64_t length) {
     const auto node = offers_.extract(offer_key(peer, number));
