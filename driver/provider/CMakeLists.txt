@@ -2,7 +2,8 @@
 weir_library(weir_provider MODULE
   SOURCES provider.cpp info.cpp fabric.cpp address_vector.cpp address_set.cpp completion_queue.cpp
     event_queue.cpp endpoint.cpp port.cpp sender.cpp receiver.cpp matcher.cpp message_calls.cpp
-    collectives.cpp group.cpp layout.cpp collective_calls.cpp
+    collectives.cpp group.cpp layout.cpp collective_calls.cpp name.cpp counter.cpp poll_set.cpp exposure.cpp
+    memory_region.cpp remote_access.cpp rma_calls.cpp
   LINKS weir_driver weir_hw Boost::headers PkgConfig::libfabric)
 target_compile_definitions(weir_provider PRIVATE
   WEIR_VERSION_MAJOR=${PROJECT_VERSION_MAJOR} WEIR_VERSION_MINOR=${PROJECT_VERSION_MINOR})

@@ -46,6 +46,7 @@ AddressSet::AddressSet(AddressVector& vector, const fi_av_set_attr& attributes, 
   Digest digest;
   for (const std::uint8_t byte : std::span(attributes.comm_key, attributes.comm_key_size)) digest.add(byte);
   key_ = digest.value();
+  has_key_ = attributes.comm_key_size > 0;
 
   if (const auto range = initial_range(attributes)) {
     const std::uint64_t stride = std::min(range->stride, vector.end());  // so that the sum cannot wrap

@@ -24,6 +24,7 @@ class AddressSet : public Object<fid_av_set> {
 
   // Tells apart groups of the same members.
   [[nodiscard]] std::uint64_t key() const { return key_; }
+  [[nodiscard]] bool has_key() const { return has_key_; }
 
  private:
   [[nodiscard]] bool contains(fi_addr_t address) const {
@@ -38,6 +39,7 @@ class AddressSet : public Object<fid_av_set> {
   std::vector<fi_addr_t> members_;
   std::vector<bool> present_;  // by address
   std::uint64_t key_ = 0;
+  bool has_key_ = false;
 };
 
 }  // namespace weir::provider

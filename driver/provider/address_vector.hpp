@@ -1,4 +1,4 @@
-// Addresses to ranks and back. Both kinds of address vector are a table.
+// Addresses to names and back. Both kinds of address vector are a table.
 #pragma once
 
 #include <optional>
@@ -16,29 +16,35 @@ class AddressVector : public Object<fid_av> {
   int insert(const void* names, std::size_t count, fi_addr_t* addresses, std::uint64_t flags, void* context);
   int remove(const fi_addr_t* addresses, std::size_t count, std::uint64_t flags);
   int look_up(fi_addr_t address, void* name, std::size_t* length) const;
+  int insert_node(const char* node, const char* service, fi_addr_t* address, std::uint64_t flags,
+                  void* context);
 
   // Addresses lie below this.
-  [[nodiscard]] fi_addr_t end() const { return ranks_.size(); }
+  [[nodiscard]] fi_addr_t end() const { return names_.size(); }
 
-  [[nodiscard]] bool contains(fi_addr_t address) const { return address < end() && ranks_[address]; }
+  [[nodiscard]] bool contains(fi_addr_t address) const { return address < end() && names_[address]; }
 
-  [[nodiscard]] Rank rank_of(fi_addr_t address) const {
+  [[nodiscard]] Name name_at(fi_addr_t address) const {
     require(contains(address), FI_EINVAL, "the address is not in the address vector");
-    return *ranks_[address];
+    return *names_[address];
   }
 
-  [[nodiscard]] fi_addr_t address_of(Rank rank) const { return addresses_.at(rank); }
+  [[nodiscard]] Rank rank_of(fi_addr_t address) const { return rank_in(name_at(address)); }
+
+  [[nodiscard]] fi_addr_t address_of(Name name) const {
+    return place_of(name) < addresses_.size() ? addresses_[place_of(name)] : FI_ADDR_NOTAVAIL;
+  }
 
  private:
-  fi_addr_t add(Rank rank);
+  [[nodiscard]] std::size_t place_of(Name name) const { return endpoint_in(name) * ranks_ + rank_in(name); }
+  fi_addr_t add(Name name);
 
   Use<Domain> domain_;
-  std::vector<std::optional<Rank>> ranks_;  // by address
-  std::vector<fi_addr_t> addresses_;        // by rank
+  Rank ranks_;
+  std::vector<std::optional<Name>> names_;        // by address
+  std::vector<fi_addr_t> addresses_;              // by place_of(); the latest of a name
+  std::set<std::pair<Name, fi_addr_t>> earlier_;  // of names that were inserted again
   std::set<fi_addr_t> vacant_;
 };
-
-// Copies as much of a name as fits in `*length` bytes, and sets that to the whole size. False if it was cut.
-bool write_name(Rank rank, void* name, std::size_t* length);
 
 }  // namespace weir::provider

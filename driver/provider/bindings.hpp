@@ -7,6 +7,7 @@
 namespace weir::provider {
 
 struct Bindings {
+  std::uint8_t endpoint = 0;  // its number in the process
   std::optional<Use<AddressVector>> vector;
   Direction transmit, receive;
 

@@ -33,17 +33,29 @@ fi_addr_t Collectives::join(const std::vector<Rank>& members, std::uint64_t key)
   Group group(members, port_.nic().rank());
   if (group.size() > 1) {
     const std::vector<std::uint16_t> packed(members.begin(), members.end());
-    port_.post(abi::Join{group.handle(), key}, std::as_bytes(std::span(packed)));
+    port_.post(abi::Join{group.handle(), key}, {packed.data(), packed.size() * sizeof packed[0]});
   }
   const fi_addr_t address = group_mark | group.handle();
   groups_.emplace(address, std::move(group));
   return address;
 }
 
+void Collectives::await_members(fi_addr_t address, std::function<void()> then) {
+  Group& group = groups_.at(address);
+  if (group.size() == 1) return then();
+  const Call barrier{hw::Collective::barrier, address};
+  const auto element = element_of(port_.nic().switches(), barrier.kind, barrier.op, barrier.datatype);
+  const Layout layout = lay_out(barrier, element.value(), {group.size(), group.self(), 0});
+  joining_.emplace(address, std::move(then));
+  port_.start(abi::Collective{group.handle(), group.take_sequence(), layout.signature},
+              {.direction = &bindings_.transmit, .watcher = this, .subject = address, .is_reported = false});
+}
+
 void Collectives::leave(fi_addr_t address) {
   const Group& group = groups_.at(address);
   if (group.size() > 1) port_.post(abi::Leave{group.handle()});
   groups_.erase(address);
+  joining_.erase(address);
 }
 
 void Collectives::leave_all() {
@@ -87,11 +99,12 @@ void Collectives::post(abi::Collective command, Transfer&& transfer) {
   const Buffers given = make_inline(command.gives);
   transfer.into = make_inline(command.takes);
   const Tally tally{command.signature, weir_rank_now()};
-  const abi::Cookie cookie = port_.start(command, std::move(transfer), given.front());
+  const abi::Cookie cookie = port_.start(command, std::move(transfer), given);
   if (weir_rank_is_nested() == 0) tallies_.emplace(cookie, tally);  // MPI counts its own
 }
 
 void Collectives::finished(std::uint64_t address, const abi::Done& done) {
+  if (const auto joined = joining_.extract(address)) joined.mapped()();  // its barrier is the first to end
   const auto counted = tallies_.extract(done.cookie);
   if (done.status != abi::Status::ok) {
     const auto found = groups_.find(address);

@@ -1,6 +1,7 @@
 // An endpoint's groups, and the collectives that it starts in them.
 #pragma once
 
+#include <functional>
 #include <map>
 
 #include "driver/provider/bindings.hpp"
@@ -17,6 +18,11 @@ class Collectives final : Watcher {
 
   // Gives the group's address.
   fi_addr_t join(const std::vector<Rank>& members, std::uint64_t key);
+
+  // For a group that has just been joined: calls `then` when all members have joined, unless it is left
+  // first.
+  void await_members(fi_addr_t address, std::function<void()> then);
+
   void leave(fi_addr_t address);
   void leave_all();
 
@@ -35,6 +41,7 @@ class Collectives final : Watcher {
   Port& port_;
   const Bindings& bindings_;
   std::map<fi_addr_t, Group> groups_;
+  std::map<fi_addr_t, std::function<void()>> joining_;
   std::pmr::unordered_map<abi::Cookie, Tally> tallies_;
 };
 

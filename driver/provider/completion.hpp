@@ -30,14 +30,38 @@ class Completions {
   boost::circular_buffer<Completion> ring_{64};
 };
 
+// What a counter holds.
+struct Count {
+  bool operator==(const Count&) const = default;
+
+  std::uint64_t successes = 0, errors = 0;
+};
+
+// Among an operation's flags, where libfabric leaves the bit to providers: success makes no entry.
+inline constexpr std::uint64_t silent_flag = 1ULL << 63;
+
 // The transmit or the receive side of an endpoint.
 struct Direction {
   Completions* queue = nullptr;
   bool selective = false;
   std::uint64_t default_flags = 0;  // for the calls that take none
+  Count *messages = nullptr, *reads = nullptr, *writes = nullptr;
 
   void report(const Completion& completion, std::uint64_t flags) const {
-    if (!selective || (flags & FI_COMPLETION) != 0 || completion.error != 0) queue->push(completion);
+    count(completion);
+    enter(completion, flags);
+  }
+
+  void count(const Completion& completion) const {
+    Count* counter = messages;
+    if ((completion.entry.flags & (FI_READ | FI_REMOTE_READ)) != 0) counter = reads;
+    if ((completion.entry.flags & (FI_WRITE | FI_REMOTE_WRITE)) != 0) counter = writes;
+    if (counter != nullptr) ++(completion.error == 0 ? counter->successes : counter->errors);
+  }
+
+  void enter(const Completion& completion, std::uint64_t flags) const {
+    const bool is_wanted = (flags & silent_flag) == 0 && (!selective || (flags & FI_COMPLETION) != 0);
+    if (is_wanted || completion.error != 0) queue->push(completion);
   }
 };
 

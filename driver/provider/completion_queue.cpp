@@ -35,7 +35,7 @@ fi_ops_cq queue_ops{.size = sizeof(fi_ops_cq),
                     .readerr = entry<"fi_cq_readerr", &CompletionQueue::read_error>,
                     .sread = entry<"fi_cq_sread", wait_for_entries>,
                     .sreadfrom = entry<"fi_cq_sreadfrom", &CompletionQueue::wait_and_read>,
-                    .signal = unsupported,
+                    .signal = entry<"fi_cq_signal", &CompletionQueue::signal>,
                     .strerror = print_error};
 
 }  // namespace
@@ -51,15 +51,20 @@ CompletionQueue::CompletionQueue(Domain& domain, fi_cq_attr& attributes, void* c
 
 ssize_t CompletionQueue::read(void* entries, std::size_t count, fi_addr_t* sources) {
   // A count of 0 asks for progress alone, which completions that nobody reads must not hold up.
-  if (port != nullptr) port->poll_until([&] { return count > 0 && !completions.empty(); });
+  if (Port* const port = domain_->port()) port->poll_until([&] { return count > 0 && !completions.empty(); });
   return take(entries, count, sources);
 }
 
 ssize_t CompletionQueue::wait_and_read(void* entries, std::size_t count, fi_addr_t* sources,
                                        const void* /*condition*/, int timeout) {
-  if (port != nullptr)
+  if (Port* const port = domain_->port(); port != nullptr && !std::exchange(is_signalled_, false))
     port->wait_until([&] { return !completions.empty() || port->take_room_notice(); }, timeout);
   return take(entries, count, sources);
+}
+
+int CompletionQueue::signal() {
+  is_signalled_ = true;
+  return FI_SUCCESS;
 }
 
 ssize_t CompletionQueue::take(void* entries, std::size_t count, fi_addr_t* sources) {

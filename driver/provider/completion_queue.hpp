@@ -14,15 +14,16 @@ class CompletionQueue : public Object<fid_cq> {
   ssize_t wait_and_read(void* entries, std::size_t count, fi_addr_t* sources, const void* condition,
                         int timeout);
   ssize_t read_error(fi_cq_err_entry* entry, std::uint64_t flags);
+  int signal();
 
   Completions completions;
-  Port* port = nullptr;  // of the endpoint that is bound
 
  private:
   ssize_t take(void* entries, std::size_t count, fi_addr_t* sources);
 
   Use<Domain> domain_;
   std::size_t entry_bytes_;
+  bool is_signalled_ = false;
 };
 
 // A wait is in simulated time, so no object of the operating system can stand for it.

@@ -8,9 +8,6 @@
 namespace weir::provider {
 namespace {
 
-// A process has one queue pair, and a name has no room for more than its rank.
-bool endpoint_is_open = false;
-
 // The handle of a joined group.
 class Membership : public Object<fid_mc> {
  public:
@@ -80,11 +77,12 @@ Table nothing_supported =
 Endpoint::Endpoint(Domain& domain, const fi_info& info, void* context)
     : Object(FI_CLASS_EP, context, object_ops),
       domain_(domain),
-      caps_(info.caps),
-      port_(domain.nic(), *this) {
+      caps_(granted(info.caps)),
+      port_(domain.live_port()) {
   require(satisfies(info), FI_EINVAL, "the fi_info asks for more than the provider offers");
-  require(!endpoint_is_open, FI_EBUSY, "a process can have only one endpoint at a time");
-  endpoint_is_open = true;
+  const Name wanted = info.src_addr != nullptr ? read_name(info.src_addr) : port_.nic().rank();
+  require(rank_in(wanted) == port_.nic().rank(), FI_EADDRNOTAVAIL, "src_addr is a name of another rank");
+  bindings_.endpoint = port_.attach(*this, endpoint_in(wanted));
   if (info.tx_attr != nullptr) bindings_.transmit.default_flags = info.tx_attr->op_flags;
   if (info.rx_attr != nullptr) bindings_.receive.default_flags = info.rx_attr->op_flags;
   ops = &endpoint_ops;
@@ -92,16 +90,15 @@ Endpoint::Endpoint(Domain& domain, const fi_info& info, void* context)
   msg = &message_ops;
   tagged = &tagged_ops;
   collective = &collective_ops;
-  rma = &nothing_supported<fi_ops_rma>;
+  rma = &rma_ops;
   atomic = &nothing_supported<fi_ops_atomic>;
 }
 
-void Endpoint::shut_down() { collectives_->leave_all(); }
-
-Endpoint::~Endpoint() {
-  for (const auto& queue : completion_queues_) queue->port = nullptr;
-  if (event_queue_) (*event_queue_)->port = nullptr;
-  endpoint_is_open = false;
+void Endpoint::shut_down() {
+  collectives_->leave_all();
+  // First, or the wait for the NIC would complete what is to be dropped, and take a successor's messages.
+  port_.detach(bindings_.endpoint, bindings_.transmit, bindings_.receive);
+  domain_->exposure.remove_endpoint(bindings_.endpoint);
 }
 
 int Endpoint::bind(fid_t other, std::uint64_t flags) {
@@ -115,12 +112,16 @@ int Endpoint::bind(fid_t other, std::uint64_t flags) {
     case FI_CLASS_CQ:
       bind_completions(object_of<CompletionQueue>(other), flags);
       return FI_SUCCESS;
+    case FI_CLASS_CNTR:
+      bind_counter(object_of<Counter>(other), flags);
+      return FI_SUCCESS;
     case FI_CLASS_EQ:
       require(!event_queue_, FI_EINVAL, "the endpoint has an event queue already");
-      event_queue_.emplace(object_of<EventQueue>(other))->port = &port_;
+      event_queue_.emplace(object_of<EventQueue>(other));
       return FI_SUCCESS;
     default:
-      throw Failure{FI_EINVAL, "only address vectors, completion queues and event queues can be bound"};
+      throw Failure{FI_EINVAL,
+                    "only address vectors, completion queues, counters and event queues can be bound"};
   }
 }
 
@@ -130,13 +131,31 @@ void Endpoint::bind_completions(CompletionQueue& queue, std::uint64_t flags) {
   require(!(transmits && bindings_.transmit.queue != nullptr) &&
               !(receives && bindings_.receive.queue != nullptr),
           FI_EINVAL, "the direction has a completion queue already");
-  completion_queues_.emplace_back(queue)->port = &port_;
+  completion_queues_.emplace_back(queue);
   const auto attach = [&](Direction& direction) {
     direction.queue = &queue.completions;
     direction.selective = (flags & FI_SELECTIVE_COMPLETION) != 0;
   };
   if (transmits) attach(bindings_.transmit);
   if (receives) attach(bindings_.receive);
+}
+
+void Endpoint::bind_counter(Counter& counter, std::uint64_t flags) {
+  Direction &transmit = bindings_.transmit, &receive = bindings_.receive;
+  const std::array<std::pair<std::uint64_t, Count**>, 6> kinds{{{FI_SEND, &transmit.messages},
+                                                                {FI_READ, &transmit.reads},
+                                                                {FI_WRITE, &transmit.writes},
+                                                                {FI_RECV, &receive.messages},
+                                                                {FI_REMOTE_READ, &receive.reads},
+                                                                {FI_REMOTE_WRITE, &receive.writes}}};
+  for (const auto& [flag, count] : kinds) {
+    require((flags & flag) == 0 || *count == nullptr, FI_EINVAL,
+            "this kind of operation has a counter already");
+  }
+  counters_.emplace_back(counter);
+  for (const auto& [flag, count] : kinds) {
+    if ((flags & flag) != 0) *count = &counter.count;
+  }
 }
 
 int Endpoint::control(int command, void* argument) {
@@ -160,10 +179,16 @@ int Endpoint::control(int command, void* argument) {
 
 void Endpoint::enable() {
   require(bindings_.vector.has_value(), FI_ENOAV, "the endpoint has no address vector");
-  require(((caps_ & FI_SEND) == 0 || bindings_.transmit.queue != nullptr) &&
-              ((caps_ & FI_RECV) == 0 || bindings_.receive.queue != nullptr),
-          FI_ENOCQ, "a direction of the endpoint has no completion queue");
+  require(!completion_queues_.empty(), FI_ENOCQ, "the endpoint has no completion queue");
   enabled_ = true;
+  const Direction& receive = bindings_.receive;
+  const std::uint64_t counted =
+      (receive.reads != nullptr ? FI_REMOTE_READ : 0) | (receive.writes != nullptr ? FI_REMOTE_WRITE : 0);
+  domain_->exposure.add_endpoint(bindings_.endpoint, {rights_in(caps_), rights_in(counted)});
+}
+
+void Endpoint::hear(const abi::Accessed& access) {
+  if (enabled_) remote_access_.hear(access, domain_->exposure.find(access.place.key));
 }
 
 Direction& Endpoint::direction_in(const std::uint64_t* flags) {
@@ -189,18 +214,28 @@ int Endpoint::set_option(int level, int name, const void* value, std::size_t len
 }
 
 int Endpoint::get_name(void* name, std::size_t* length) const {
-  return write_name(port_.nic().rank(), name, length) ? FI_SUCCESS : -FI_ETOOSMALL;
+  return write_name(name_of(port_.nic().rank(), bindings_.endpoint), name, length) ? FI_SUCCESS
+                                                                                   : -FI_ETOOSMALL;
 }
 
 int Endpoint::join(const void* address, std::uint64_t flags, fid_mc** joined, void* context) {
   if ((flags & FI_COLLECTIVE) == 0) return -FI_ENOSYS;
   check_ready(bindings_.transmit);
-  require(event_queue_.has_value(), FI_ENOEQ, "the endpoint has no event queue");
-  const fid_av_set* const set = static_cast<const fi_collective_addr*>(address)->set;
-  require(set != nullptr && joined != nullptr, FI_EINVAL, "an argument is null");
-  *joined = new Membership(collectives_, static_cast<const AddressSet&>(*set), context);
-  const fi_eq_entry event{&(*joined)->fid, context};
-  (*event_queue_)->write(FI_JOIN_COMPLETE, &event, sizeof event, 0);
+  EventQueue* const events = event_queue_ ? &**event_queue_ : domain_->events;
+  require(events != nullptr, FI_ENOEQ, "neither the endpoint nor its domain has an event queue");
+  const auto& request = *static_cast<const fi_collective_addr*>(address);
+  require(request.set != nullptr && joined != nullptr, FI_EINVAL, "an argument is null");
+  const auto& set = static_cast<const AddressSet&>(*request.set);
+  *joined = new Membership(collectives_, set, context);
+  const auto announce = [events, event = fi_eq_entry{&(*joined)->fid, context}] {
+    events->write(FI_JOIN_COMPLETE, &event, sizeof event, 0);
+  };
+  // Only a membership that the program manages itself may be joined without the others.
+  if (set.has_key() || request.coll_addr == FI_ADDR_NOTAVAIL) {
+    announce();
+  } else {
+    collectives_->await_members((*joined)->fi_addr, announce);
+  }
   return FI_SUCCESS;
 }
 
@@ -214,6 +249,11 @@ Sender& Endpoint::sender() {
   return sender_;
 }
 
+RemoteAccess& Endpoint::remote_access() {
+  check_ready(bindings_.transmit);
+  return remote_access_;
+}
+
 Collectives& Endpoint::collectives() {
   check_ready(bindings_.transmit);
   return *collectives_;
@@ -224,7 +264,7 @@ ssize_t Endpoint::receive(const Buffers& into, fi_addr_t source, std::uint64_t t
   check_ready(bindings_.receive);
   Pattern pattern{.tag = tag, .ignore = ignore};
   const bool names_source = source != FI_ADDR_UNSPEC && (flags & (FI_CLAIM | FI_PEEK)) != FI_CLAIM;
-  if (names_source && (caps_ & FI_DIRECTED_RECV) != 0) pattern.source = bindings_.addresses().rank_of(source);
+  if (names_source && (caps_ & FI_DIRECTED_RECV) != 0) pattern.source = bindings_.addresses().name_at(source);
   receiver_.post({pattern, into, context, flags, multi_receive_minimum_});
   return FI_SUCCESS;
 }

@@ -41,7 +41,7 @@ ssize_t EventQueue::write(std::uint32_t kind, const void* entry, std::size_t len
 ssize_t EventQueue::read(std::uint32_t* kind, void* entry, std::size_t length, int timeout,
                          std::uint64_t flags) {
   const Buffers into(entry, length);
-  if (port != nullptr) port->wait_until([&] { return !events_.empty(); }, timeout);
+  if (fabric_->port) fabric_->port->wait_until([&] { return !events_.empty(); }, timeout);
   if (events_.empty()) return -FI_EAGAIN;
   const Event& event = events_.front();
   const std::size_t size = event.entry.size();

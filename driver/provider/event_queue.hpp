@@ -1,4 +1,4 @@
-// The event queue. It holds the ends of joins, and what the program writes to it.
+// The event queue. It holds the ends of joins and registrations, and what the program writes to it.
 #pragma once
 
 #include <deque>
@@ -15,8 +15,6 @@ class EventQueue : public Object<fid_eq> {
 
   ssize_t write(std::uint32_t kind, const void* entry, std::size_t length, std::uint64_t flags);
   ssize_t read(std::uint32_t* kind, void* entry, std::size_t length, int timeout, std::uint64_t flags);
-
-  Port* port = nullptr;  // of the endpoint that is bound
 
  private:
   struct Event {

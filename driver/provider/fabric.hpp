@@ -3,29 +3,44 @@
 
 #include <rdma/fi_domain.h>
 
-#include "driver/nic/queue_pair.hpp"
+#include "driver/provider/exposure.hpp"
 #include "driver/provider/object.hpp"
 
 namespace weir::provider {
 
+class EventQueue;
+
 class Fabric : public Object<fid_fabric> {
  public:
   explicit Fabric(void* context);
+
+  const std::shared_ptr<Port> port = Port::open();
 };
 
 class Domain : public Object<fid_domain> {
  public:
   Domain(Fabric& fabric, const fi_info& info, void* context);
+  void shut_down() const;
 
-  // Fails outside `weir run`.
-  [[nodiscard]] driver::QueuePair& nic() const;
+  int bind(fid_t other, std::uint64_t flags);
 
-  // Names lie below this.
-  [[nodiscard]] Rank ranks() const { return nic_ != nullptr ? nic_->ranks() : max_ranks; }
+  // Outside `weir run` the first is null and the second fails.
+  [[nodiscard]] Port* port() const { return fabric_->port.get(); }
+  [[nodiscard]] Port& live_port() const;
+
+  // The ranks in names lie below this.
+  [[nodiscard]] Rank ranks() const { return port() != nullptr ? port()->nic().ranks() : max_ranks; }
+
+  [[nodiscard]] bool uses_virtual_addresses() const;
+  [[nodiscard]] bool chooses_keys() const;
+
+  Exposure exposure;
+  EventQueue* events = nullptr;  // for endpoints that have none
+  bool announces_regions = false;
 
  private:
   Use<Fabric> fabric_;
-  driver::QueuePair* nic_;
+  int region_mode_;
 };
 
 }  // namespace weir::provider

@@ -1,4 +1,4 @@
-/* What the weir provider adds to libfabric. docs/provider.md describes it. */
+/* What the weir provider adds to libfabric. fi_weir(7) describes it. */
 #ifndef FI_EXT_WEIR_H
 #define FI_EXT_WEIR_H
 

@@ -22,7 +22,7 @@ Group::Group(const std::vector<Rank>& members, Rank self) : handle_(next_handle(
   for (const Rank member : members) seats_.emplace_back(member, seats_.size());
   std::ranges::sort(seats_);
   require(std::ranges::adjacent_find(seats_, {}, rank_in_seat) == seats_.end(), FI_EINVAL,
-          "the set holds one endpoint under two addresses");
+          "the set holds two addresses of one process");
   self_ = std::ranges::find(members, self) - members.begin();
   require(self_ < members.size(), FI_EINVAL, "the endpoint is not in the set");
 }

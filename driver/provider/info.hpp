@@ -15,7 +15,17 @@ inline constexpr std::uint64_t unsupported_flags = FI_FENCE | FI_TRIGGER | FI_MU
 
 bool satisfies(const fi_info& hints);
 
-// Null if the hints, which are optional, cannot be met. The caller frees it with fi_freeinfo.
-fi_info* describe(const fi_info* hints);
+// The capabilities that a request for `wanted` gets.
+std::uint64_t granted(std::uint64_t wanted);
+
+// The arguments of fi_getinfo. Each may be null.
+struct Inquiry {
+  const char *node, *service;
+  std::uint64_t flags;
+  const fi_info* hints;
+};
+
+// Null if it cannot be met. The caller frees it with fi_freeinfo.
+fi_info* describe(const Inquiry& inquiry);
 
 }  // namespace weir::provider

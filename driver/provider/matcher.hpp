@@ -15,7 +15,7 @@
 namespace weir::provider {
 
 struct Pattern {
-  std::optional<Rank> source;
+  std::optional<Name> source;
   std::uint64_t tag = 0, ignore = 0;
 };
 
@@ -52,7 +52,7 @@ class Matcher {
  private:
   struct Key {
     std::uint64_t tag;
-    Rank source;
+    Name source;
     std::uint64_t order;
 
     bool operator<(const Key& other) const {

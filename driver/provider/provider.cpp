@@ -10,12 +10,11 @@
 namespace weir::provider {
 namespace {
 
-int get_info(std::uint32_t version, const char* node, const char* service, std::uint64_t /*flags*/,
+int get_info(std::uint32_t version, const char* node, const char* service, std::uint64_t flags,
              const fi_info* hints, fi_info** info) {
   return guarded("fi_getinfo", [&] {
-    // A name is a rank, so there is nothing that a host name or a port could resolve to.
-    if (version < FI_VERSION(1, 5) || node != nullptr || service != nullptr) return -FI_ENODATA;
-    *info = describe(hints);
+    if (version < FI_VERSION(1, 5)) return -FI_ENODATA;
+    *info = describe({node, service, flags, hints});
     return *info != nullptr ? FI_SUCCESS : -FI_ENODATA;
   });
 }

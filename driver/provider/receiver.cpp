@@ -57,6 +57,7 @@ void Receiver::cancel(const void* context) {
     if (const Receive* receive = waiting->receive_with(context)) {
       Completion cancelled = completion_of(*receive, FI_ECANCELED);
       cancelled.entry.flags |= receive->flags & FI_MULTI_RECV;
+      bindings_.receive.count(cancelled);
       retire(*receive, cancelled);
       return waiting->remove(*receive);
     }
@@ -75,9 +76,9 @@ void Receiver::peek(const Receive& receive) {
     message = waiting.oldest_message(receive.pattern);
     return message != nullptr;
   });
-  if (message == nullptr) return bindings_.receive.report(completion_of(receive, FI_ENOMSG), receive.flags);
+  if (message == nullptr) return bindings_.receive.enter(completion_of(receive, FI_ENOMSG), receive.flags);
 
-  bindings_.receive.report(describe(receive, message->arrival), receive.flags);
+  bindings_.receive.enter(describe(receive, message->arrival), receive.flags);
   if (claims) claimed_.emplace(receive.context, waiting.remove(*message));
   if (has(receive, FI_DISCARD)) discard(waiting.remove(*message).arrival);
 }
@@ -88,11 +89,11 @@ void Receiver::claim(const Receive& receive) {
   const Message& message = node.mapped();
   if (!has(receive, FI_DISCARD)) return deliver(receive, receive.into, message.arrival, message.bytes());
   discard(message.arrival);
-  bindings_.receive.report(describe(receive, message.arrival), receive.flags);
+  bindings_.receive.enter(describe(receive, message.arrival), receive.flags);
 }
 
 void Receiver::discard(const Arrival& arrival) {
-  if (arrival.offer) port_.post(abi::Fetch{arrival.source, *arrival.offer, 0, 0, Port::no_cookie});
+  if (arrival.offer) port_.post(abi::Fetch{rank_in(arrival.source), *arrival.offer, 0, 0, Port::no_cookie});
 }
 
 Receiver::Meeting Receiver::meet(Receive& receive, const Arrival& arrival, Bytes bytes) {
@@ -131,13 +132,9 @@ void Receiver::deliver(const Receive& receive, const Buffers& into, const Arriva
 
 void Receiver::fetch(const Receive& receive, const Buffers& into, const Arrival& arrival,
                      const Completion& completion) {
-  abi::Fetch fetch{arrival.source, *arrival.offer, dma_address(into.front().data()), completion.entry.len};
   Transfer transfer{&bindings_.receive, receive.flags, completion};
-  if (fetch.length > into.front().size()) {
-    transfer.into = into;
-    transfer.staging = std::make_unique_for_overwrite<std::byte[]>(fetch.length);
-    fetch.address = dma_address(transfer.staging.get());
-  }
+  const abi::Fetch fetch{rank_in(arrival.source), *arrival.offer, transfer.write_to(into),
+                         completion.entry.len};
   if (has(receive, FI_MULTI_RECV)) {
     transfer.watcher = this;
     transfer.subject = receive.order;

@@ -6,7 +6,7 @@
 
 namespace weir::provider {
 
-class Receiver final : public Inbox, Watcher {
+class Receiver final : Watcher {
  public:
   Receiver(Port& port, const Bindings& bindings);
 
@@ -14,7 +14,7 @@ class Receiver final : public Inbox, Watcher {
   void post(Receive receive);
   void cancel(const void* context);
 
-  void arrive(const Arrival& arrival, Bytes bytes) override;
+  void arrive(const Arrival& arrival, Bytes bytes);
 
  private:
   // What became of a receive and a message that matched.

@@ -20,11 +20,12 @@ class Sender {
 
   ssize_t send(const Outgoing& message);
 
-  // Makes no completion.
+  // Counts, but makes no entry in the queue.
   ssize_t inject(const Outgoing& message);
 
  private:
-  void offer(const Outgoing& message, const Completion& completion);
+  [[nodiscard]] abi::Send heading_of(const Outgoing& message) const;
+  void offer(const Outgoing& message, Transfer&& transfer);
 
   Port& port_;
   const Bindings& bindings_;

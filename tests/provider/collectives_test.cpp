@@ -187,6 +187,23 @@ TEST_F(Collectives, AGroupMayBeClosedWithWorkOutstandingOrAfterItsEndpoint) {
   EXPECT_EQ(nic.posted.size(), commands);
 }
 
+TEST_F(Collectives, AJoinThatTheProviderManagesWaitsForAllMembers) {
+  group.reset();
+  const auto set = session.make_set({2, 3});
+  fid_mc* joined = nullptr;
+  ASSERT_EQ(fi_av_set_addr(set.get(), &address), 0);
+  ASSERT_EQ(fi_join_collective(ep, address, set.get(), 0, &joined, nullptr), 0);
+  group.reset(joined);
+  std::uint32_t kind = 0;
+  fi_eq_entry event{};
+  EXPECT_EQ(fi_eq_read(session.events.get(), &kind, &event, sizeof event, 0), -FI_EAGAIN);
+  EXPECT_EQ(nic.last<abi::Collective>().signature.collective, Kind::barrier);
+  nic.raise(abi::Done{nic.last<abi::Collective>().cookie});
+  EXPECT_EQ(fi_eq_read(session.events.get(), &kind, &event, sizeof event, 0), sizeof event);
+  EXPECT_EQ(kind, FI_JOIN_COMPLETE);
+  EXPECT_TRUE(session.drain().empty());
+}
+
 TEST_F(Collectives, AGroupOfOneNeverReachesTheNic) {
   const std::size_t commands = nic.posted.size();
   auto alone = session.join({2});

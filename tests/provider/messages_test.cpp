@@ -134,16 +134,32 @@ TEST_F(Messages, AShortSendCompletesAtOnceAndALongOneWhenFetchedInPlace) {
   EXPECT_EQ(session.drain().size(), 2);
 }
 
-TEST_F(Messages, ASendThatAsksForDeliveryWaitsForItsReceive) {
+TEST_F(Messages, ASendThatAsksForAMatchWaitsForItsReceive) {
   char from = 'a', into = 0;
   const iovec vector{&from, 1};
   const fi_msg message{&vector, nullptr, 1, at(7), label(1)};
-  ASSERT_EQ(fi_sendmsg(ep, &message, FI_DELIVERY_COMPLETE | FI_INJECT), 0);
+  ASSERT_EQ(fi_sendmsg(ep, &message, FI_MATCH_COMPLETE | FI_INJECT), 0);
   from = 'b';
   EXPECT_TRUE(session.drain().empty());
   ASSERT_EQ(fi_recv(ep, &into, 1, nullptr, at(7), label(2)), 0);
   EXPECT_EQ(session.drain().size(), 2);
   EXPECT_EQ(into, 'a');
+}
+
+TEST_F(Messages, TransmitAndDeliveryWaitForThePeersNicButNotForAReceive) {
+  Data data(8193);
+  for (const std::uint64_t level : {FI_TRANSMIT_COMPLETE, FI_DELIVERY_COMPLETE}) {
+    iovec vector{data.data(), 1};
+    const fi_msg message{&vector, nullptr, 1, at(7), label(1)};
+    ASSERT_EQ(fi_sendmsg(ep, &message, level), 0);
+    EXPECT_TRUE(session.drain().empty());
+    nic.raise(abi::Done{nic.last<abi::Send>().receipt});
+    EXPECT_EQ(only().op_context, label(1));
+
+    vector.iov_len = data.size();
+    ASSERT_EQ(fi_sendmsg(ep, &message, level), 0);
+    EXPECT_EQ(nic.last<abi::Offer>().wants_receipt, 1);
+  }
 }
 
 TEST_F(Messages, EveryInjectFormCarriesItsTagAndData) {

@@ -16,7 +16,8 @@ TEST(Discovery, OffersWhatMpiNeedsAndNothingThatIsMissing) {
   ASSERT_TRUE(info);
   EXPECT_EQ(info->next, nullptr);
   EXPECT_EQ(info->caps, FI_MSG | FI_TAGGED | FI_COLLECTIVE | FI_SEND | FI_RECV | FI_MULTI_RECV | FI_SOURCE |
-                            FI_DIRECTED_RECV | FI_LOCAL_COMM | FI_REMOTE_COMM);
+                            FI_DIRECTED_RECV | FI_LOCAL_COMM | FI_REMOTE_COMM | FI_RMA | FI_READ | FI_WRITE |
+                            FI_REMOTE_READ | FI_REMOTE_WRITE | FI_RMA_EVENT);
   EXPECT_EQ(info->mode, 0);
   EXPECT_EQ(info->ep_attr->type, FI_EP_RDM);
   EXPECT_EQ(info->tx_attr->inject_size, 8192);
@@ -35,14 +36,24 @@ TEST(Discovery, GrantsPrimaryCapabilitiesOnlyOnRequest) {
   hints->domain_attr->av_type = FI_AV_MAP;
   const Info info = find_info(hints);
   ASSERT_TRUE(info);
-  EXPECT_EQ(info->caps & (FI_TAGGED | FI_MSG | FI_COLLECTIVE | FI_DIRECTED_RECV), FI_TAGGED);
+  EXPECT_EQ(info->caps & (FI_TAGGED | FI_MSG | FI_RMA | FI_COLLECTIVE | FI_DIRECTED_RECV), FI_TAGGED);
   EXPECT_EQ(info->mode, 0);
   EXPECT_EQ(info->domain_attr->av_type, FI_AV_MAP);
 }
 
+TEST(Discovery, ASideGetsNoMoreThanItsOwnHintsAskFor) {
+  const Info hints = weir_hints();
+  hints->caps = FI_MSG | FI_RMA;
+  hints->tx_attr->caps = FI_RMA | FI_WRITE;
+  EXPECT_EQ(find_info(hints)->tx_attr->caps, FI_RMA | FI_WRITE);
+}
+
 TEST(Discovery, DeclinesHintsThatItCannotMeet) {
   const std::vector<std::function<void(fi_info&)>> demands{
-      [](fi_info& hints) { hints.caps = FI_MSG | FI_RMA; },
+      [](fi_info& hints) { hints.caps = FI_MSG | FI_TRIGGER; },
+      [](fi_info& hints) { hints.ep_attr->max_order_waw_size = 8; },
+      [](fi_info& hints) { hints.domain_attr->mr_key_size = 9; },
+      [](fi_info& hints) { hints.domain_attr->mr_mode = FI_MR_BASIC | FI_MR_RAW; },
       [](fi_info& hints) { hints.caps = FI_ATOMIC; },
       [](fi_info& hints) { hints.addr_format = FI_SOCKADDR_IN; },
       [](fi_info& hints) { hints.ep_attr->type = FI_EP_MSG; },
@@ -150,9 +161,8 @@ TEST_F(Objects, AnObjectInUseCannotBeClosed) {
   EXPECT_EQ(fi_close(&session.fabric.release()->fid), 0);
 }
 
-TEST_F(Objects, OneEndpointAtATimeAndItNeedsItsBindings) {
+TEST_F(Objects, AnEndpointNeedsItsBindings) {
   fid_ep* second = nullptr;
-  EXPECT_EQ(fi_endpoint(session.domain.get(), session.info.get(), &second, nullptr), -FI_EBUSY);
   const Data data = pattern(20000, 1);
   ASSERT_EQ(fi_send(ep, data.data(), data.size(), nullptr, 0, nullptr), 0);
   session.endpoint.reset();
@@ -180,12 +190,11 @@ TEST_F(Objects, MemoryMayBeRegistered) {
 }
 
 TEST_F(Objects, WhatIsMissingSaysSo) {
-  fi_cntr_attr attributes{};
+  fi_cntr_attr attributes{.wait_obj = FI_WAIT_FD};
   fid_cntr* counter = nullptr;
   std::size_t count = 0;
   void* table = nullptr;
   EXPECT_EQ(fi_cntr_open(session.domain.get(), &attributes, &counter, nullptr), -FI_ENOSYS);
-  EXPECT_EQ(fi_read(ep, &count, 1, nullptr, 0, 0, 0, nullptr), -FI_ENOSYS);
   EXPECT_EQ(fi_compare_atomicvalid(ep, FI_INT32, FI_CSWAP, &count), -FI_ENOSYS);
   EXPECT_EQ(fi_alltoall(ep, nullptr, 0, nullptr, nullptr, nullptr, 0, FI_INT32, 0, nullptr), -FI_ENOSYS);
   EXPECT_EQ(fi_open_ops(&ep->fid, "other", 0, &table, nullptr), -FI_ENOSYS);

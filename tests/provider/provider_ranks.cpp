@@ -9,6 +9,7 @@ int main(int argc, char** argv) {
   const std::map<std::string, void (*)(Session&)> scenarios{{"messages", exchange_messages},
                                                             {"flood", flood},
                                                             {"timeout", time_out},
+                                                            {"rma", access_memory},
                                                             {"collectives", run_collectives},
                                                             {"uneven", run_uneven_collectives},
                                                             {"arithmetic", run_arithmetic},
@@ -16,7 +17,9 @@ int main(int argc, char** argv) {
                                                             {"refusal", fill_the_table}};
   try {
     const std::vector<std::string> arguments(argv + 1, argv + argc);
-    Session session(std::stoul(arguments.at(1)), {.reversed = true});
+    SessionOptions options{.reversed = true};
+    options.caps |= FI_RMA;
+    Session session(std::stoul(arguments.at(1)), options);
     session.polls = arguments.back() == "poll";
     scenarios.at(arguments.at(0))(session);
     check(!session.polls || session.empty_reads > 0, "no read was ever empty");

@@ -65,6 +65,20 @@ TEST_F(Queue, ABlockingReadReturnsWhenARefusedSendCanBeRetried) {
   EXPECT_EQ(fi_cq_sread(queue, &entry, 1, nullptr, -1), -FI_EAGAIN);
 }
 
+TEST_F(Queue, ASignalEndsOneBlockingRead) {
+  ASSERT_EQ(fi_cq_signal(queue), 0);
+  for (const int milliseconds : {0, 7}) {
+    EXPECT_EQ(fi_cq_sread(queue, &entry, 1, nullptr, 7), -FI_EAGAIN);
+    EXPECT_EQ(nic.now, std::chrono::milliseconds(milliseconds));
+  }
+}
+
+TEST_F(Queue, ABlockingReadLastsItsTimeWithNoEndpointToo) {
+  session.endpoint.reset();
+  EXPECT_EQ(fi_cq_sread(queue, &entry, 1, nullptr, 7), -FI_EAGAIN);
+  EXPECT_EQ(nic.now, std::chrono::milliseconds(7));
+}
+
 TEST_F(Queue, AnExceptionBelowBecomesAnErrorCode) {
   EXPECT_EQ(fi_cq_sread(queue, &entry, 1, nullptr, -1), -FI_EOTHER) << "the scripted NIC throws here";
 }

@@ -15,6 +15,8 @@ void exchange_messages(Session& session);
 void flood(Session& session);
 void time_out(Session& session);
 
+void access_memory(Session& session);
+
 void run_collectives(Session& session);
 void run_uneven_collectives(Session& session);
 void run_arithmetic(Session& session);

@@ -57,6 +57,8 @@ bool ScriptedNic::post(const abi::Command& command, std::span<const Bytes> piece
 void ScriptedNic::loop_back(const abi::Command& command, const Data& bytes) {
   if (const auto* send = std::get_if<abi::Send>(&command))
     raise(abi::Received{send->peer, send->envelope}, bytes);
+  if (const auto* region = std::get_if<abi::Expose>(&command)) raise(abi::Done{region->cookie});
+  if (const auto* region = std::get_if<abi::Hide>(&command)) raise(abi::Done{region->cookie});
   if (const auto* offer = std::get_if<abi::Offer>(&command)) {
     offers_.emplace(++next_offer_, *offer);
     raise(abi::Offered{offer->peer, offer->envelope, next_offer_, offer->length});

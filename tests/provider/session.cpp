@@ -52,6 +52,7 @@ Info find_info(const Info& hints) {
 Session::Session(std::uint32_t job_size, const SessionOptions& options)
     : info(weir_hints()), ranks(job_size), addresses(job_size) {
   info->caps = options.caps;
+  info->domain_attr->mr_mode = options.region_mode;
   info = find_info(info);
   must(info ? 0 : -FI_ENODATA, "fi_getinfo");
 
@@ -72,6 +73,12 @@ Session::Session(std::uint32_t job_size, const SessionOptions& options)
   must(fi_ep_bind(ep, &vector->fid, 0), "fi_ep_bind");
   must(fi_ep_bind(ep, &queue->fid, options.bind_flags), "fi_ep_bind");
   must(fi_ep_bind(ep, &events->fid, 0), "fi_ep_bind");
+  for (const std::uint64_t flags : options.counted) {
+    fi_cntr_attr attributes{.wait_obj = FI_WAIT_UNSPEC};
+    open(counters.emplace_back(), "fi_cntr_open",
+         [&](auto** out) { return fi_cntr_open(domain.get(), &attributes, out, nullptr); });
+    must(fi_ep_bind(ep, &counters.back()->fid, flags), "fi_ep_bind");
+  }
   must(fi_enable(ep), "fi_enable");
 
   std::size_t length = sizeof rank;
@@ -109,11 +116,9 @@ Owned<fid_av_set> Session::make_set(const std::vector<std::uint32_t>& members, s
 
 Owned<fid_mc> Session::join(const std::vector<std::uint32_t>& members, const std::string& key) {
   const auto set = make_set(members, key);
-  fi_addr_t address = FI_ADDR_NOTAVAIL;
-  must(fi_av_set_addr(set.get(), &address), "fi_av_set_addr");
   Owned<fid_mc> group;
   open(group, "fi_join_collective",
-       [&](auto** out) { return fi_join_collective(ep, address, set.get(), 0, out, this); });
+       [&](auto** out) { return fi_join_collective(ep, FI_ADDR_NOTAVAIL, set.get(), 0, out, this); });
 
   std::uint32_t kind = 0;
   fi_eq_entry event{};
@@ -121,6 +126,14 @@ Owned<fid_mc> Session::join(const std::vector<std::uint32_t>& members, const std
   must(kind == FI_JOIN_COMPLETE && event.fid == &group->fid && event.context == this ? 0 : -FI_EOTHER,
        "the join's event");
   return group;
+}
+
+Owned<fid_mr> Session::expose(std::vector<std::uint8_t>& memory, std::uint64_t access, std::uint64_t key) {
+  Owned<fid_mr> region;
+  open(region, "fi_mr_reg", [&](auto** out) {
+    return fi_mr_reg(domain.get(), memory.data(), memory.size(), access, 0, key, 0, out, nullptr);
+  });
+  return region;
 }
 
 std::vector<std::uint8_t> pattern(std::size_t length, std::uint32_t seed) {

@@ -45,6 +45,8 @@ struct SessionOptions {
   std::uint64_t bind_flags = FI_TRANSMIT | FI_RECV;
   fi_cq_format format = FI_CQ_FORMAT_TAGGED;
   bool reversed = false;  // insert the names from the last to the first, so that an address is not its rank
+  int region_mode = 0;
+  std::vector<std::uint64_t> counted{};  // a counter is bound with each
 };
 
 struct Session {
@@ -58,13 +60,15 @@ struct Session {
 
   Owned<fid_av_set> make_set(const std::vector<std::uint32_t>& members, std::string key = "");
   Owned<fid_mc> join(const std::vector<std::uint32_t>& members, const std::string& key = "");
+  Owned<fid_mr> expose(std::vector<std::uint8_t>& memory, std::uint64_t access, std::uint64_t key);
 
   Info info;
   Owned<fid_fabric> fabric;
+  Owned<fid_eq> events;
   Owned<fid_domain> domain;
   Owned<fid_av> vector;
   Owned<fid_cq> queue;
-  Owned<fid_eq> events;
+  std::vector<Owned<fid_cntr>> counters;
   Owned<fid_ep> endpoint;
   fid_ep* ep = nullptr;
 

@@ -48,6 +48,16 @@ TEST(ProviderInARun, MessagesInAPollingLoop) { expect_passes("messages", 3, {}, 
 TEST(ProviderInARun, AFullSendQueueDrains) { expect_passes("flood", 2, {"--set", "switch.cycle=50ns"}); }
 TEST(ProviderInARun, ATimeoutIsSimulatedTime) { expect_passes("timeout", 2); }
 
+TEST(ProviderInARun, RmaNeedsNoCallByItsTarget) { expect_passes("rma", 4); }
+TEST(ProviderInARun, RmaWithinAndBetweenHosts) { expect_passes("rma", 4, {"--ppn", "2"}); }
+
+TEST(ProviderInARun, TheExampleFindsPiInTheSwitches) {
+  const Result result = weir_run({"-n", "5", bin("fi_collective")});
+  EXPECT_EQ(result.status, 0) << result;
+  EXPECT_THAT(result.out, HasSubstr("pi is 3.1415926536; an allreduce on 5 ranks"));
+  EXPECT_EQ(result.summary.at("collectives").size(), 2);
+}
+
 TEST(ProviderInARun, EightCollectives) { expect_passes("collectives", 5); }
 TEST(ProviderInARun, EightCollectivesOnATreeOfSmallSwitches) {
   expect_passes("collectives", 7, {"--platform", "tiny"});
