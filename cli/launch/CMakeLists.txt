@@ -4,3 +4,4 @@ weir_library(weir_launch
     stuck_report.cpp supervisor.cpp
   LINKS weir_time weir_host weir_manager weir_platform fmt::fmt Threads::Threads)
 add_dependencies(weir_launch weir_driver)
+include(own_mpi.cmake)

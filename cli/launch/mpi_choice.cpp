@@ -1,5 +1,6 @@
 #include "cli/launch/mpi_choice.hpp"
 
+#include "cli/launch/own_mpi.hpp"
 #include "driver/clock/run_protocol.hpp"
 
 namespace weir::launch {
@@ -10,6 +11,7 @@ void choose_mpi(Mpi mpi, Environment& environment) {
   if (mpi != Mpi::weir) {
     path.insert(libraries.size(), "/driver");
     environment.erase(driver::mpi_folder_variable);  // an outer run's
+    if (mpi == Mpi::own) point_own_mpi_at_provider(environment);
     return;
   }
   environment[driver::mpi_folder_variable] = libraries;
