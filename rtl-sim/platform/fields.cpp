@@ -49,6 +49,13 @@ Field long_count(const Member<std::uint64_t>& member, std::string unit, std::uin
   return ranged(member, std::move(unit), least, most, parse_count, widened);
 }
 
+Field size(const Member<std::uint64_t>& member, std::uint64_t least, std::uint64_t most) {
+  const auto parse = [](std::string_view text, std::uint64_t from, std::uint64_t to) {
+    return parse_count(std::to_string(parse_size(text)), from, to);
+  };
+  return ranged(member, "bytes", least, most, parse, widened);
+}
+
 Field factor(const Member<double>& member, double least, double most) {
   return ranged(member, "factor", least, most, parse_number, [](double number) { return number; });
 }
@@ -87,6 +94,26 @@ Field word(const Member<std::string>& member, const Words& choices) {
       member, "choice", listed(choices),
       [=](std::string_view text) { return choices[choose(text, choices)]; },
       [](const std::string& chosen) { return chosen; });
+}
+
+Field subset(const Member<unsigned>& member, const Words& choices) {
+  const auto parse = [=](std::string_view text) {
+    constexpr std::string_view between = ", \t\r\n[]'\"";  // a TOML or JSON array reads as a list does
+    unsigned mask = 0;
+    for (std::size_t start = 0, end = 0; (start = text.find_first_not_of(between, end)) != text.npos;) {
+      end = text.find_first_of(between, start);
+      mask |= 1U << choose(text.substr(start, end - start), choices);
+    }
+    return mask;
+  };
+  const auto show = [=](unsigned mask) {
+    Words chosen;
+    for (std::size_t i = 0; i < choices.size(); ++i) {
+      if ((mask >> i & 1) != 0) chosen.push_back(choices[i]);
+    }
+    return listed(chosen);
+  };
+  return field(member, "list", "any of " + listed(choices), parse, show);
 }
 
 template <class Enumeration>

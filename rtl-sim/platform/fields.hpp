@@ -22,7 +22,7 @@ class Member {
  private:
   static auto sections(Platform& all) {
     return std::tie(all.topology, all.link, all.switches, all.nic, all.host, all.congestion, all.manager,
-                    all.collectives, all.run);
+                    all.collectives, all.sharp, all.run);
   }
 
   std::function<Type&(Platform&)> reach_;
@@ -31,6 +31,7 @@ class Member {
 Field count(const Member<unsigned>& member, std::string unit, unsigned least, unsigned most);
 Field long_count(const Member<std::uint64_t>& member, std::string unit, std::uint64_t least,
                  std::uint64_t most);
+Field size(const Member<std::uint64_t>& member, std::uint64_t least, std::uint64_t most);
 Field factor(const Member<double>& member, double least, double most);
 Field duration(const Member<Picoseconds>& member, Picoseconds least, Picoseconds most);
 Field bandwidth(const Member<double>& member, double least, double most);
@@ -38,6 +39,9 @@ Field sides(const Member<std::vector<unsigned>>& member);
 Field file(const Member<std::string>& member);
 Field text(const Member<std::string>& member, std::string valid, std::size_t longest);
 Field word(const Member<std::string>& member, const Words& choices);
+
+// Any of `choices`, as a mask with a bit for each.
+Field subset(const Member<unsigned>& member, const Words& choices);
 
 // `choices` are in the order of the enumeration.
 template <class Enumeration>

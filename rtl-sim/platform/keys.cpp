@@ -13,6 +13,7 @@ constexpr Picoseconds shortest_cycle{100};
 constexpr std::string_view design = "design";
 constexpr std::string_view assumed = "assumed";
 constexpr std::string_view tuned = "tuned";
+constexpr std::string_view of_sharp3 = "as in `weir info --print sharp3`";
 constexpr std::string_view fitted =
     "fitted, so that MPICH's 8 B allreduce on 128 hosts takes the 6.01 us of Graham et al., COMHPC 2016";
 
@@ -63,6 +64,7 @@ std::string unusable_model(const Platform& platform, const Value& value) {
 
 std::string lacks_rtl(const Platform& platform, const Value& /*value*/) {
   if (platform.run.engine == Engine::fast || platform.has_rtl()) return "";
+  if (platform.sharp.in_force) return "has no RTL with the slots of a SHArP-like mode; use fast";
   return "runs only the named configurations; leave switch.ports, flit_bits and buffer_flits alone, or use "
          "fast";
 }
@@ -80,6 +82,14 @@ std::string below_kmin(const Platform& platform, const Value& /*value*/) {
              : fmt::format("is below congestion.dcqcn_kmin; give at least {}", least);
 }
 
+std::string no_segment(const Platform& platform, const Value& /*value*/) {
+  if (platform.sharp.payload % 16 != 0) return "would cut elements in two; give a multiple of 16";
+  const unsigned most = platform.shape().packet_bytes;
+  if (!platform.sharp.in_force || platform.sharp.payload <= most) return "";
+  return fmt::format("is more than a packet of this switch holds; set it to at most {}", most);
+}
+
+constexpr Rule a_segment{"a multiple of 16 that fits a packet", no_segment};
 constexpr Rule can_mark{"", lacks_marks};
 constexpr Rule above_kmin{"at least dcqcn_kmin", below_kmin};
 constexpr Rule enough_ports{"not 1", too_few_ports};
@@ -105,6 +115,9 @@ Words configuration_names() {
 std::vector<Key> make_keys() {
   using Switch = hw::Configuration;
   using Control = congestion::Keys;
+  const Words collectives(hw::collective_names.begin(), hw::collective_names.end());
+  Words types(hw::element_type_names.begin(), hw::element_type_names.end());
+  types.emplace_back("complex");
   return {
       {"topology.kind",
        choice<TopologyKind>(&TopologyKeys::kind, {"fat-tree", "torus", "dragonfly", "graph"}), design,
@@ -120,9 +133,13 @@ std::vector<Key> make_keys() {
       {"topology.shape", sides(&TopologyKeys::shape), design,
        "Torus: its sides. Dragonfly: groups x switches a group x hosts a switch. Empty fits the hosts"},
       {"topology.file", file(&TopologyKeys::file), design, "Graph: the file that lists its links", exists},
+      {"topology.down", text(&TopologyKeys::down, "names with commas, or empty", 32768), design,
+       "Switches and links that are out of service, as in spine0, leaf3:8"},
 
       {"link.latency", duration(&LinkKeys::latency, shortest_cycle, 100us), design,
        "Of every link, each way; rounded up to whole cycles", a_cycle},
+      {"link.packet_error_rate", factor(&LinkKeys::packet_error_rate, 0, 0.5), design,
+       "Chance that a packet must be sent again on a link"},
 
       {"switch.configuration", word(&SwitchKeys::configuration, configuration_names()), design,
        "Which switch is built"},
@@ -205,6 +222,35 @@ std::vector<Key> make_keys() {
             32768),
        design, "Overrides the choice of path and algorithm, by collective and size"},
 
+      {"sharp.collectives", subset(&SharpKeys::collectives, collectives), of_sharp3,
+       "SHArP-like modes: what may be offloaded at any size"},
+      {"sharp.streamed_collectives", subset(&SharpKeys::streamed_collectives, collectives), of_sharp3,
+       "What may be offloaded only on a streaming tree"},
+      {"sharp.operators",
+       subset(&SharpKeys::operators, {hw::operator_names.begin(), hw::operator_names.end()}), of_sharp3,
+       "Operators that may be offloaded, if the switch has them too"},
+      {"sharp.types", subset(&SharpKeys::types, types), of_sharp3, "The same for types"},
+      {"sharp.payload", size(&SharpKeys::payload, 16, 4096), of_sharp3,
+       "Of one low-latency operation; a longer vector is pipelined", a_segment},
+      {"sharp.outstanding", count(&SharpKeys::outstanding, "operations", 1, 64), of_sharp3,
+       "Low-latency operations that a group may have under way"},
+      {"sharp.streams_from", size(&SharpKeys::streams_from, 0, 1 << 30), of_sharp3,
+       "Shortest vector that takes a streaming tree; 0 is none"},
+      {"sharp.streams_a_switch", count(&SharpKeys::streams_a_switch, "trees", 0, 65535), of_sharp3,
+       "Streaming trees that may cross a switch at once; 0 is no limit"},
+      {"sharp.streams_a_port", count(&SharpKeys::streams_a_port, "trees", 0, 65535), of_sharp3,
+       "The same for a port, which has at most switch.windows"},
+      {"sharp.trees", count(&SharpKeys::trees, "trees", 0, 65535), of_sharp3,
+       "Groups in the whole network at once; 0 is no limit"},
+      {"sharp.streaming_trees", count(&SharpKeys::streaming_trees, "trees", 0, 65535), of_sharp3,
+       "The same for those that stream"},
+      {"sharp.offloads_up_to", size(&SharpKeys::offloads_up_to, 0, 1ULL << 40), of_sharp3,
+       "Longest vector that is offloaded even where the hosts would be faster; 0 is none"},
+      {"sharp.latency", duration(&SharpKeys::latency, 0s, 1ms), of_sharp3,
+       "For which a NIC holds back each offloaded collective"},
+      {"sharp.gap", duration(&SharpKeys::gap, 0s, 1ms), of_sharp3,
+       "Between the starts of two low-latency operations of a group"},
+
       {"run.engine", choice<Engine>(&RunKeys::engine, {engine_names.begin(), engine_names.end()}), design,
        "How switches are simulated: packet by packet, as Verilated RTL, or both and compared", can_simulate},
       {"run.stuck_polls", long_count(&RunKeys::stuck_polls, "polls", 1, 1'000'000'000'000), design,
@@ -233,7 +279,6 @@ const Key& find_key(std::string_view name) {
   const std::string typed = lower_case(trimmed(name));
   const auto found = std::ranges::find(keys(), typed, &Key::name);
   if (found != keys().end()) return *found;
-  if (typed == "link.packet_error_rate") refuse("{} is not built yet", typed);
 
   Words all;
   for (const Key& key : keys()) all.push_back(key.name);

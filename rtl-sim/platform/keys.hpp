@@ -41,7 +41,7 @@ struct Key {
 
 const std::vector<Key>& keys();
 
-// Refuses an unknown key, and one that is planned but not built.
+// Refuses an unknown key.
 const Key& find_key(std::string_view name);
 
 }  // namespace weir::platform

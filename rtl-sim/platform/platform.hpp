@@ -8,6 +8,7 @@
 #include "congestion/keys.hpp"
 #include "driver/abi/units.hpp"
 #include "hw/configuration.hpp"
+#include "rtl-sim/platform/sharp_keys.hpp"
 
 namespace weir {
 
@@ -26,10 +27,12 @@ struct TopologyKeys {
   unsigned dimensions = 2;        // torus, when it has no shape
   std::vector<unsigned> shape;    // torus: its sides; dragonfly: groups, switches a group, hosts a switch
   std::string file;               // graph
+  std::string down;               // switches and links that are out of service
 };
 
 struct LinkKeys {
   Picoseconds latency = 100ns;  // rounded up to whole cycles
+  double packet_error_rate = 0;
 };
 
 struct SwitchKeys {
@@ -88,6 +91,7 @@ struct Platform {
   congestion::Keys congestion;
   ManagerKeys manager;
   CollectivesKeys collectives;
+  SharpKeys sharp;
   RunKeys run;
 
   [[nodiscard]] const hw::Configuration& configuration() const {
@@ -100,6 +104,8 @@ struct Platform {
     if (switches.ports != 0) shape.ports = switches.ports;
     if (switches.flit_bits != 0) shape.flit_bits = switches.flit_bits;
     if (switches.buffer_flits != 0) shape.buffer_flits = switches.buffer_flits;
+    if (sharp.in_force) shape.group_slots = sharp.outstanding;
+    if (sharp.in_force) shape.slot_bytes = static_cast<unsigned>(sharp.payload);
     if (run.engine == Engine::fast) shape.hosts = max_hosts;
     shape.packet_flits = (8 * shape.packet_bytes + shape.flit_bits - 1) / shape.flit_bits;
     return shape;
@@ -109,7 +115,8 @@ struct Platform {
   [[nodiscard]] bool has_rtl() const {
     const hw::Configuration built = configuration(), asked = shape();
     return built.ports == asked.ports && built.flit_bits == asked.flit_bits &&
-           built.buffer_flits == asked.buffer_flits;
+           built.buffer_flits == asked.buffer_flits && built.group_slots == asked.group_slots &&
+           built.slot_bytes == asked.slot_bytes;
   }
 };
 

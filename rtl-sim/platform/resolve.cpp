@@ -75,6 +75,16 @@ class Builder {
     }
   }
 
+  void impose(std::string_view mode) {
+    platform_.sharp.in_force = true;
+    for (const SharpPreset& preset : sharp_presets()) {
+      if (preset.name != mode) continue;
+      for (const Setting& setting : read_toml(std::string(preset.toml), preset.name)) {
+        if (setting.key != "format") apply(setting);
+      }
+    }
+  }
+
   // Rules wait until here, so that keys can be given in any order.
   Platform finish() {
     for (const Key& key : keys()) {
@@ -101,7 +111,8 @@ class Builder {
 
 }  // namespace
 
-Platform resolve(const std::string& base, const std::vector<std::string>& assignments) {
+Platform resolve(const std::string& base, const std::vector<std::string>& assignments,
+                 std::string_view sharp) {
   Builder builder;
   // A folder does not hide a preset: `--platform tiny --out tiny` must work twice.
   const bool is_preset = std::ranges::count(preset_names(), base) > 0;
@@ -110,6 +121,7 @@ Platform resolve(const std::string& base, const std::vector<std::string>& assign
   } else {
     reading("--platform names no file and no preset", [&] { builder.start_from(base); });
   }
+  if (!sharp.empty()) builder.impose(sharp);
   for (const std::string& assignment : assignments) builder.assign(assignment, "--set");
   return builder.finish();
 }

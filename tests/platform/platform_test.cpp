@@ -37,6 +37,8 @@ TEST_F(PlatformFile, EveryKeyReachesItsOwnMemberAndSurvivesJson) {
                                              "topology.dimensions=3",
                                              "topology.shape=6x7",
                                              "topology.file=" + graph,
+                                             "topology.down=spine0, leaf3:8",
+                                             "link.packet_error_rate=0.4",
                                              "link.latency=11ns",
                                              "switch.configuration=full",
                                              "switch.ports=8",
@@ -75,6 +77,20 @@ TEST_F(PlatformFile, EveryKeyReachesItsOwnMemberAndSurvivesJson) {
                                              "manager.write_time=21ns",
                                              "manager.idle_time=22ns",
                                              "manager.retry_calls=23",
+                                             "sharp.collectives=['Bcast', \"barrier\"]",
+                                             "sharp.streamed_collectives=reduce",
+                                             "sharp.operators=sum",
+                                             "sharp.types=complex",
+                                             "sharp.payload=2K",
+                                             "sharp.outstanding=41",
+                                             "sharp.streams_from=42",
+                                             "sharp.streams_a_switch=43",
+                                             "sharp.streams_a_port=44",
+                                             "sharp.trees=45",
+                                             "sharp.streaming_trees=46",
+                                             "sharp.offloads_up_to=47",
+                                             "sharp.latency=48ns",
+                                             "sharp.gap=49ns",
                                              "run.engine=check",
                                              "run.stuck_polls=24",
                                              "run.pass_over_after=25ms"};
@@ -82,17 +98,20 @@ TEST_F(PlatformFile, EveryKeyReachesItsOwnMemberAndSurvivesJson) {
   const Platform all = resolve(folder.write("p.json", as_json(resolve("default", assignments)).dump()));
 
   // A structured binding names every member, so a new one without a key does not compile.
-  const auto& [topology, link, switches, nic, host, congestion, manager, collectives, run] = all;
-  EXPECT_THAT(collectives, FieldsAre("all host"));
+  const auto& [topology, link, switches, nic, host, congestion, manager, collectives, sharp, run] = all;
   using testing::FieldsAre;
-  EXPECT_THAT(topology, FieldsAre(TopologyKind::dragonfly, 5, 2, 4, 3, ElementsAre(6, 7), graph));
-  EXPECT_THAT(link, FieldsAre(11ns));
+  EXPECT_THAT(collectives, FieldsAre("all host"));
+  EXPECT_THAT(topology,
+              FieldsAre(TopologyKind::dragonfly, 5, 2, 4, 3, ElementsAre(6, 7), graph, "spine0, leaf3:8"));
+  EXPECT_THAT(link, FieldsAre(11ns, 0.4));
   EXPECT_THAT(switches, FieldsAre("full", 8, 512, 2048, 2ns, 9, 7, model));
   EXPECT_THAT(nic, FieldsAre(12ns, 13ns));
   EXPECT_THAT(host, FieldsAre(14ns, 15ns, 16ns, 17e9, 18e9, 0.1, 19ns, 26ns, 0.27, 28us));
   EXPECT_THAT(congestion, FieldsAre(congestion::SchemeKind::none, 0.29, 30, 31, 0.32, 37us, 33us, 0.34, 39,
                                     0.35, 38, 36));
   EXPECT_THAT(manager, FieldsAre(20ns, 21ns, 22ns, 23));
+  EXPECT_THAT(sharp,
+              FieldsAre(3, 4, 1, SharpKeys::complex, 2048, 41, 42, 43, 44, 45, 46, 47, 48ns, 49ns, false));
   EXPECT_THAT(run, FieldsAre(Engine::check, 24, 25ms));
 }
 
@@ -123,9 +142,17 @@ TEST(PlatformKeys, AShapeMustSuitTheSwitchAndTheEngine) {
   EXPECT_THAT(refusal_to_set("switch.model=/proc/self/exe"), HasSubstr("add --engine rtl"));
 }
 
-TEST(PlatformKeys, PlannedKeysAreRefusedByName) {
-  EXPECT_EQ(refusal_to_set("link.packet_error_rate=0.01"), "--set: link.packet_error_rate is not built yet");
-  EXPECT_EQ(refusal_to_set("congestion.scheme=maxmin"), "--set: congestion.scheme is not built yet");
+TEST(PlatformKeys, TheDefaultLimitsAreThoseOfSharp3) {
+  EXPECT_EQ(as_json(resolve("default", {}, "sharp3")), as_json(Platform{}));
+}
+
+TEST_F(PlatformFile, SetBeatsASharpPresetWhichBeatsTheFile) {
+  const std::string file = folder.write("p.toml", "[sharp]\npayload = 64\ntrees = 5");
+  const Platform preset = resolve(file, {"sharp.trees=6"}, "sharp1");
+  EXPECT_EQ(preset.shape().slot_bytes, 256);
+  EXPECT_EQ(preset.sharp.trees, 6);
+  EXPECT_EQ(resolve(file, {}, "sharp").shape().slot_bytes, 64);
+  EXPECT_TRUE(resolve(file).has_rtl());
 }
 
 TEST(PlatformKeys, ABadValueNamesItselfAndWhatIsValid) {
