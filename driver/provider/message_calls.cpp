@@ -30,7 +30,8 @@ ssize_t receive_vector(Endpoint& endpoint, const iovec* vectors, void** /*descri
 template <uint64_t Kind>
 ssize_t receive(Endpoint& endpoint, void* buffer, size_t length, void* /*descriptor*/, fi_addr_t source,
                 uint64_t tag, uint64_t ignore, void* context) {
-  const iovec vector{buffer, length};
+  // Programs post a null buffer of any length for a message that they know to be empty.
+  const iovec vector{buffer, buffer != nullptr ? length : 0};
   return receive_vector<Kind>(endpoint, &vector, nullptr, 1, source, tag, ignore, context);
 }
 

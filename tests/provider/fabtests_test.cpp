@@ -46,7 +46,9 @@ Result fabtest(const std::string& line, Library library, Arguments options = {"-
   options.insert(options.begin(), {"--compute", "none", "--set", "run.pass_over_after=20ms"});
   options.push_back(source("tests/provider/fabtest-rank"));
   options.insert(options.end(), command.begin(), command.end());
-  return weir_run(options, setup);
+  Result result = weir_run(options, setup);
+  EXPECT_THAT(result.err, testing::Not(HasSubstr("cannot be preloaded")));
+  return result;
 }
 
 void expect_pass(const Arguments& lines, Library library, const Arguments& options = {"-n", "2"}) {
@@ -141,7 +143,8 @@ TEST_P(FullFabtests, MultinodeTestsPass) {
 TEST_P(FullFabtests, TheRestAreToldThatNothingMeetsTheirHints) {
   for (const char* line :
        {"rdm_atomic", "rdm_rma_trigger -E", "rdm_deferred_wq", "scalable_ep", "shared_ctx"})
-    EXPECT_EQ(fabtest(line, GetParam()).status, ENODATA) << line;
+    EXPECT_THAT(fabtest(line, GetParam()).err, testing::ContainsRegex("fi_getinfo.*No data available"))
+        << line;
 }
 
 INSTANTIATE_TEST_SUITE_P(Full, FullFabtests, testing::Values(Library::debian, Library::conda_forge),

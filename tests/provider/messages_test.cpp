@@ -162,6 +162,14 @@ TEST_F(Messages, TransmitAndDeliveryWaitForThePeersNicButNotForAReceive) {
   }
 }
 
+TEST_F(Messages, ANullBufferHasNoRoom) {
+  for (const std::size_t length : {0, 1}) {
+    ASSERT_EQ(fi_recv(ep, nullptr, 256, nullptr, at(7), nullptr), 0);
+    ASSERT_EQ(fi_inject(ep, "a", length, at(7)), 0);
+    EXPECT_EQ(only().error, length == 0 ? 0 : FI_ETRUNC);
+  }
+}
+
 TEST_F(Messages, EveryInjectFormCarriesItsTagAndData) {
   ASSERT_EQ(fi_injectdata(ep, "a", 1, 11, at(7)), 0);
   ASSERT_EQ(fi_tinjectdata(ep, "b", 1, 12, at(7), 0), 0);
