@@ -75,7 +75,8 @@ Outcome run_job(const Job& job, const Platform& platform, const manager::Network
   sim::Keeper::check(platform);
   const sim::ClockOptions clocks{job.compute == Compute::measured, job.journal != nullptr, job.seed,
                                  job.recording};
-  require_room(ranks, sim::Channel::size_for(ranks, clocks));
+  require_room(ranks, sim::Channel::size_for(ranks, clocks),
+               platform.run.engine == Engine::fast ? 0 : network.switches.size() * platform.shape().ports);
   const sim::Channel channel(platform, ranks, network.ranks_per_host, clocks);
   Signals signals;
   if (job.debugging.rank) signals.leave_ctrl_c_alone();

@@ -17,7 +17,8 @@ double memory_limit();
 void require_memory(double bytes, const std::string& what, const std::string& remedy);
 
 // Memory, processes, open files, and the limits on a file's size and on address space, which both apply to
-// the `shared_bytes` that the ranks share with the simulator.
-void require_room(Rank ranks, std::size_t shared_bytes);
+// the `shared_bytes` that the ranks share with the simulator. `rtl_ports` are those of all switches that run
+// as RTL.
+void require_room(Rank ranks, std::size_t shared_bytes, std::size_t rtl_ports);
 
 }  // namespace weir::launch

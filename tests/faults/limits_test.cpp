@@ -50,7 +50,7 @@ TEST(Limits, OnMemoryAreNamed) {
   const double limit = launch::memory_limit();
   launch::require_memory(limit, "this", "");
   const auto too_many = static_cast<Rank>(limit / launch::rank_bytes) + 1;
-  EXPECT_THAT([&] { launch::require_room(too_many, 0); },
+  EXPECT_THAT([&] { launch::require_room(too_many, 0, 0); },
               testing::ThrowsMessage<std::invalid_argument>(HasSubstr("of memory, and this machine has")));
 }
 
