@@ -13,7 +13,7 @@ constexpr std::array<std::pair<const char*, const char*>, 11> settings{{
     {"OMPI_MCA_mtl", "ofi"},
     {"OMPI_MCA_mtl_ofi_provider_include", "weir"},
     {"OMPI_MCA_btl", "self"},
-    {"OMPI_MCA_osc", "^ucx"},
+    {"OMPI_MCA_osc", "^ucx,rdma"},  // with no atomics, rdma crashes where this gives MPI_ERR_WIN
     {"OMPI_MCA_coll", "^han,hcoll,ucc"},
     {"OMPI_MCA_mpi_event_tick_rate",
      "0"},                     // its timer runs on the real clock, and would read the simulated one

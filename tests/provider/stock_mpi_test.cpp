@@ -51,6 +51,11 @@ TEST_P(FullStockMpi, RanksMayShareAHost) {
 
 TEST_P(FullStockMpi, AnAbortEndsTheRunWithItsCode) { EXPECT_EQ(start({"-n", "3"}, "abort").status, 7); }
 
+TEST_P(FullStockMpi, AWindowWorksOrIsRefusedByName) {
+  const Result result = start({"-n", "2"}, "windows");
+  EXPECT_THAT(result.out + result.err, testing::HasSubstr(GetParam() == "mpich" ? "passed" : "MPI_ERR_WIN"));
+}
+
 INSTANTIATE_TEST_SUITE_P(Full, FullStockMpi, testing::Values("mpich", "openmpi"),
                          [](const auto& each) { return each.param; });
 
