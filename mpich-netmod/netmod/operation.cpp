@@ -57,6 +57,8 @@ Operation::Operation(const weir_call& arguments, std::shared_ptr<Communicator> c
   const weir_comm& comm = call_.comm();
   if (host::reduces(call_.collective()) && !comm.inter && !call_.empty()) {
     arithmetic_ = spares.arithmetic(arguments.op, arguments.recvtype);
+  } else if (family_of(call_.collective()) == host::Collective::alltoallv) {
+    arithmetic_ = spares.arithmetic(MPI_BOR, MPI_UINT8_T);  // for a vote on bundles
   }
   Members& members = communicator_->members();
   world_ranks_ = &members.world_ranks;
@@ -172,7 +174,7 @@ void Operation::finish(int error) {
 void Operation::count(const Answer& answer) const {
   std::optional<host::Reason> reason = plan_->reason;
   const char* label = plan_->label;
-  if (answer.kind == Answer::Kind::refused) {
+  if (answer.kind == Answer::Kind::refused && plan_->method.quorum == 0) {
     reason = answer.reason;
     label = host::lasting_label({answer.algorithm, answer.radix, plan_->method.sharing}, call_.collective());
   }
