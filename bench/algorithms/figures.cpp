@@ -10,9 +10,6 @@
 namespace weir::race {
 namespace {
 
-// Whatever the model expects to take more than twice the best time on the hosts is not run.
-const std::string rivals = "every:2";
-
 class Ratios {
  public:
   void add(double ratio, const Point& point) {
@@ -41,14 +38,16 @@ class Ratios {
   std::pair<double, std::string> least_, most_;
 };
 
-void each_point(const Grid& grid, const std::string& field, const char* columns,
+void each_point(const Grids& grids, const char* columns,
                 const std::function<std::string(const Point&)>& row) {
-  for (const std::string& machine : grid.machines) {
-    fmt::print("# {}\n# collective               bytes{}\n", machine, columns);
-    for (const Point& point : race(machine, grid, field)) {
-      fmt::print("{:22}{:>10}{}\n", point.collective, point.bytes, row(point));
+  for (const Grid& grid : grids) {
+    for (const std::string& machine : grid.machines) {
+      fmt::print("# {}\n# collective               bytes{}\n", machine, columns);
+      for (const Point& point : race(machine, grid)) {
+        fmt::print("{:22}{:>10}{}\n", point.collective, point.bytes, row(point));
+      }
+      std::fflush(stdout);
     }
-    std::fflush(stdout);
   }
 }
 
@@ -60,10 +59,10 @@ const Time& fastest(const Point& point, bool on_hosts) {
 
 }  // namespace
 
-void host_against_mpich(const Grid& grid) {
+void host_against_mpich(const Grids& grids) {
   Ratios all, four;
   std::map<std::string, Ratios> by_collective;
-  each_point(grid, "mpich,host", "  mpich (us)   host (us)   gain  algorithm", [&](const Point& point) {
+  each_point(grids, "  mpich (us)   host (us)   gain  algorithm", [&](const Point& point) {
     const Time &mpich = point.of("mpich"), &host = point.of("host");
     const double gain = mpich.seconds / host.seconds;
     all.add(gain, point);
@@ -79,41 +78,37 @@ void host_against_mpich(const Grid& grid) {
   all.print_gain("all");
 }
 
-void choice_against_best(const Grid& grid) {
-  Ratios of_auto, of_known, of_host;
-  each_point(grid, "auto,host," + rivals,
-             "   auto (us)   best (us)   host (us)  best host  chosen on the hosts; best there",
+void choice_against_best(const Grids& grids) {
+  Ratios of_auto, of_host;
+  each_point(grids, "   auto (us)   best (us)   host (us)  best host  chosen on the hosts; best there",
              [&](const Point& point) {
                const Time &automatic = point.of("auto"), &host = point.of("host");
                const Time &best = fastest(point, false), &best_host = fastest(point, true);
                of_auto.add(automatic.seconds / best.seconds, point);
-               if (point.collective != "alltoallv") of_known.add(automatic.seconds / best.seconds, point);
                if (point.collective != "alltoallv") of_host.add(host.seconds / best_host.seconds, point);
                return fmt::format("{:12.3f}{:12.3f}{:12.3f}{:11.3f}  {}; {}", automatic.seconds * 1e6,
                                   best.seconds * 1e6, host.seconds * 1e6, best_host.seconds * 1e6, host.label,
                                   best_host.label);
              });
   of_auto.print_loss("auto against the best of all");
-  of_known.print_loss("the same without alltoallv, whose choice cannot see the size");
-  of_host.print_loss("host against the best on the hosts, without alltoallv");
+  of_host.print_loss("host against the best on the hosts, without alltoallv, which cannot vote there");
 }
 
-void switch_against_hosts(const Grid& grid) {
+void switch_against_hosts(const Grids& grids) {
   Ratios all;
-  each_point(grid, "switch,host,every:1.15", " switch (us)  hosts (us)   gain  best algorithm",
-             [&](const Point& point) {
-               const Time &in_switch = point.of("switch"), &host = fastest(point, true);
-               all.add(host.seconds / in_switch.seconds, point);
-               return fmt::format("{:12.3f}{:12.3f}{:7.2f}  {}", in_switch.seconds * 1e6, host.seconds * 1e6,
-                                  host.seconds / in_switch.seconds, host.label);
-             });
+  each_point(grids, " switch (us)  hosts (us)   gain  best algorithm", [&](const Point& point) {
+    const Time &in_switch = point.of("switch"), &host = fastest(point, true);
+    all.add(host.seconds / in_switch.seconds, point);
+    return fmt::format("{:12.3f}{:12.3f}{:7.2f}  {}", in_switch.seconds * 1e6, host.seconds * 1e6,
+                       host.seconds / in_switch.seconds, host.label);
+  });
   all.print_gain("the switch against the best on the hosts");
 }
 
-void start_cost(const Grid& grid) {
+void start_cost(const Grids& grids) {
   fmt::print("# Real CPU time of a repeated 8 B allreduce, in ns\n# {:32}{:>22}{:>24}\n", "options",
              "choosing and starting", "all of MPI_Iallreduce");
-  for (const std::string& machine : grid.machines) {
+  for (const std::string& machine : grids.front().machines) {
     const speed::Usage usage = run_race(machine, {"start"});
     fmt::print("{:34}{:22}{:24}\n", machine, usage.last_number_after("library"),
                usage.last_number_after("whole"));

@@ -5,9 +5,9 @@
 
 namespace weir::race {
 
-void host_against_mpich(const Grid& grid);
-void choice_against_best(const Grid& grid);
-void switch_against_hosts(const Grid& grid);
-void start_cost(const Grid& grid);
+void host_against_mpich(const Grids& grids);
+void choice_against_best(const Grids& grids);
+void switch_against_hosts(const Grids& grids);
+void start_cost(const Grids& grids);
 
 }  // namespace weir::race

@@ -34,9 +34,9 @@ speed::Usage run_race(const std::string& machine, const speed::Words& arguments)
   return speed::run_in(folder, {words}, std::chrono::hours(3));
 }
 
-std::vector<Point> race(const std::string& machine, const Grid& grid, const std::string& field) {
+std::vector<Point> race(const std::string& machine, const Grid& grid) {
   std::vector<Point> points;
-  std::istringstream lines(run_race(machine, {grid.collectives, grid.sizes, field}).output);
+  std::istringstream lines(run_race(machine, {grid.collectives, grid.sizes, grid.field}).output);
   for (std::string line; std::getline(lines, line);) {
     std::istringstream fields(line);
     std::string mark;

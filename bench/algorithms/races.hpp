@@ -26,10 +26,13 @@ struct Point {
 struct Grid {
   std::vector<std::string> machines;  // options of `weir run`
   std::string collectives, sizes;
+  std::string field;  // as race/race.hpp describes it
 };
+
+using Grids = std::vector<Grid>;
 
 speed::Usage run_race(const std::string& machine, const speed::Words& arguments);
 
-std::vector<Point> race(const std::string& machine, const Grid& grid, const std::string& field);
+std::vector<Point> race(const std::string& machine, const Grid& grid);
 
 }  // namespace weir::race

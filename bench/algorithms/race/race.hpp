@@ -26,8 +26,10 @@ struct Job {
   }
 };
 
-// `field` is a list such as "mpich,host". In it, "every:F" stands for every algorithm, way of sharing and
-// radix that the model expects to be within F times the best time on the hosts.
+// `field` is a list such as "mpich,host". In it, "every:F:N" stands for the switches and for every
+// algorithm, way of sharing and radix that the model expects to be within F times the best time on the hosts.
+// Of more than N, each algorithm and way of sharing keeps its best radix, and the fastest others fill the
+// rest.
 std::vector<Entrant> entrants_for(const Job& job, const std::string& collectives, const std::string& sizes,
                                   const std::string& field);
 
