@@ -56,6 +56,10 @@ Question question_of(const ChoiceOptions& options, const Machine& machine, const
       problem.element = hw::element_bytes(op, options.type);
     }
   }
+  const bool counts_votes =
+      hw::computes(machine.platform.shape(), hw::Operator::bit_or, hw::ElementType::uint8);
+  if (family_of(collective) == host::Collective::alltoallv && !counts_votes)
+    question.facts.arithmetic = host::Reason::operation;
   if (collective == host::Collective::barrier) return question;
   if (!options.size) refuse("--explain {} needs a --size", host::name_of(collective));
   const Size unit = problem.element * (host::has_blocks(collective) ? members : 1);
@@ -80,6 +84,7 @@ Json json_of(const host::Prediction& prediction, host::Collective collective) {
       {"host_radix", or_null(has_trees, method.host_radix)},
       {"segment", or_null(method.segment > 0, method.segment)},
       {"piece", or_null(method.cutting.piece > 0, method.cutting.piece)},
+      {"quorum", or_null(method.quorum > 0, method.quorum)},
       {"predicted_seconds", or_null(method.algorithm != Algorithm::mpich, prediction.nanoseconds * 1e-9)}};
 }
 
@@ -98,8 +103,13 @@ void print(const Json& answer, const host::Costs& costs, const Machine& machine)
   fmt::print("Mode {}: {}\n", answer["mode"].get<std::string>(),
              reason.empty() ? "in the switches" : fmt::format("on the hosts ({})", reason));
   if (!rule.empty()) fmt::print("Rule: {}\n", rule);
-  if (answer["lengths_are_private"])
+  if (const Json& chosen = answer["chosen"]; !chosen["quorum"].is_null()) {
+    fmt::print(
+        "The ranks vote in the switches. If none gives and takes {} blocks of up to {}, they take pairwise\n",
+        chosen["quorum"].get<int>(), readable_size(chosen["segment"]));
+  } else if (answer["lengths_are_private"]) {
     fmt::print("The ranks do not know each other's lengths, so the size cannot count\n");
+  }
 
   fmt::print("\n  {:15}{:>5}  {:9}{:>9}{:>9}{:>13}\n", "algorithm", "radix", "sharing", "segment", "piece",
              "predicted");

@@ -42,8 +42,12 @@ Problem with_even_blocks(Problem problem, int members, int self) {
 }
 
 void write_goal(std::ostream& out, const Costs& costs, const Placement& placement, const Problem& problem,
-                const Method& method) {
+                Method method) {
   const int members = placement.members();
+  // GOAL has no votes, and even blocks leave no doubt about the outcome.
+  if (std::exchange(method.quorum, 0) > 0 && problem.bytes / members > method.segment) {
+    method = {Algorithm::pairwise, members};
+  }
   out << fmt::format("num_ranks {}\n/* {} of {} bytes: {} */\n", members, name_of(problem.collective),
                      problem.bytes, label_of(method, problem.collective));
   for (int member = 0; member < members && out; ++member) {

@@ -11,7 +11,7 @@ namespace weir::host {
 // Of all members. Local steps become `calc`s at the machine's costs. The method must be one of Weir's own on
 // the hosts; where lengths are private, the blocks are even.
 void write_goal(std::ostream& out, const Costs& costs, const Placement& placement, const Problem& problem,
-                const Method& method);
+                Method method);
 
 // The problem as one member has it when the blocks of a gatherv, scatterv or alltoallv are even.
 Problem with_even_blocks(Problem problem, int members, int self);

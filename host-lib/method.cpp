@@ -83,9 +83,16 @@ bool can_run(Algorithm algorithm, Sharing sharing, const Problem& problem, const
   return placement.consecutive() || !(problem.ordered || is_scan(collective));
 }
 
+Method vote_among(const Placement& placement) {
+  return {.algorithm = Algorithm::offload,
+          .sharing = placement.most() > 1 ? Sharing::leaders : Sharing::flat,
+          .host_radix = std::max(2, placement.most())};
+}
+
 std::string label_of(const Method& method, Collective collective) {
   if (method.algorithm == Algorithm::offload) return "tree";
-  std::string label(algorithm_names.at(static_cast<std::size_t>(method.algorithm)));
+  std::string label = method.quorum > 0 ? "pairwise or " : "";
+  label += algorithm_names.at(static_cast<std::size_t>(method.algorithm));
   if (has_radix(method.algorithm, collective)) label += fmt::format(" radix={}", method.radix);
   if (method.sharing != Sharing::flat) {
     label += fmt::format(" sharing={}", sharing_names.at(static_cast<std::size_t>(method.sharing)));

@@ -50,6 +50,10 @@ struct Method {
   Size segment = 0;
   Cutting cutting;
 
+  // If not 0, an alltoallv bundles only if some member gives and takes so many short blocks. The members find
+  // that out by a vote in the switches.
+  int quorum = 0;
+
   bool operator==(const Method&) const = default;
 };
 
@@ -63,6 +67,9 @@ bool is_segmented(Collective collective, Algorithm algorithm, Sharing sharing);
 
 // Whether the algorithm gives the right result here.
 bool can_run(Algorithm algorithm, Sharing sharing, const Problem& problem, const Placement& placement);
+
+// Of the allreduce in which an alltoallv's members vote.
+Method vote_among(const Placement& placement);
 
 // For a run's summary: "k-nomial radix=4 sharing=leaders". A method in the switches is "tree".
 std::string label_of(const Method& method, Collective collective);

@@ -1,12 +1,16 @@
 #include "host-lib/planner.hpp"
 
 #include <bit>
+#include <cmath>
 
 namespace weir::host {
 namespace {
 
 // The hosts must be faster by so much. Theirs is the least of many predictions, and so tends to be too low.
 constexpr double margin = 0.03;
+
+// A vote is held only where bundles of short blocks would gain so much, as long blocks pay for it too.
+constexpr double vote_margin = 0.08;
 
 // Up, to one of eight steps between two powers of two.
 Size rounded_up(Size bytes) {
@@ -51,9 +55,32 @@ std::optional<Prediction> Planner::best_of(const std::vector<Algorithm>& algorit
 std::optional<Prediction> Planner::best_on_hosts(const Problem& problem, const Rule& rule) {
   if (rule.algorithm && rule.algorithm < Algorithm::offload) return best_of({*rule.algorithm}, problem, rule);
   std::vector<Algorithm> algorithms = algorithms_for(problem.collective);
-  // Bundling pays only for short blocks, and no member of an alltoallv knows whether the others' are.
+  // Bundling pays only for short blocks, and without a vote no member of an alltoallv knows whether the
+  // others' are.
   if (has_private_lengths(problem.collective)) algorithms.resize(1);
   return best_of(algorithms, problem, rule.algorithm ? Rule{} : rule);
+}
+
+// A call that is not blocking stays with one round of messages, which needs no help while the program
+// computes.
+std::optional<Prediction> Planner::by_vote(Mode mode, Facts facts, const Problem& problem) {
+  facts.collective = Collective::allreduce;
+  if (family_of(problem.collective) != Collective::alltoallv || !weighs_paths(mode, facts) ||
+      why_host(mode, facts))
+    return std::nullopt;
+  if (!bundling_) {
+    const Problem shortest{Collective::alltoallv};
+    const std::vector<Prediction> all = candidates(shortest);
+    const double straight = best_on_hosts(shortest, {}).value().nanoseconds;
+    bundling_ = all.front().method;
+    bundling_->quorum = 1;
+    const double share = predict(costs_, placement_, load_of(shortest), *bundling_) / straight;
+    // With fewer blocks than this, sending them straight may be faster.
+    bundling_->quorum =
+        share < 1 - vote_margin ? static_cast<int>(std::ceil(2 * (facts.members - 1) * share)) : 0;
+  }
+  if (bundling_->quorum == 0) return std::nullopt;
+  return Prediction{*bundling_, predict(costs_, placement_, load_of(problem), *bundling_)};
 }
 
 std::optional<Decision> Planner::decide_by(const Rule& rule, Mode mode, const Facts& facts,
@@ -62,6 +89,11 @@ std::optional<Decision> Planner::decide_by(const Rule& rule, Mode mode, const Fa
   if (!reason && rule.path != Rule::Path::automatic && rule.algorithm != Algorithm::offload)
     reason = Reason::rule;
   if (rule.algorithm == Algorithm::mpich) return Decision{{}, reason};
+
+  if (rule.path == Rule::Path::automatic && !rule.sets_parameters()) {
+    if (const std::optional<Prediction> voted = by_vote(mode, facts, problem))
+      return Decision{*voted, reason};
+  }
 
   const bool weighs = !reason && !rule.algorithm && weighs_paths(mode, facts);
   const auto on_hosts = reason || weighs ? best_on_hosts(problem, rule) : std::nullopt;

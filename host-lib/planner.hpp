@@ -36,6 +36,7 @@ class Planner {
   std::optional<Decision> decide_by(const Rule& rule, Mode mode, const Facts& facts, const Problem& problem);
   std::optional<Prediction> best_of(const std::vector<Algorithm>& algorithms, const Problem& problem,
                                     const Rule& rule);
+  std::optional<Prediction> by_vote(Mode mode, Facts facts, const Problem& problem);
   [[nodiscard]] Problem rounded(const Problem& problem) const;
 
   const Costs& costs_;
@@ -43,6 +44,7 @@ class Planner {
 
   // By collective, bytes, largest block, order, and whether it is the switches'.
   std::map<std::tuple<Collective, Size, Size, bool, bool>, std::optional<Prediction>> known_;
+  std::optional<Method> bundling_;  // the best for an alltoallv, with no quorum if a vote would not pay
 };
 
 }  // namespace weir::host

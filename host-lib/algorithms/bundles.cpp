@@ -83,22 +83,39 @@ void two_phase_alltoall(Builder& builder, const Team& team, int group_size, cons
   }
 }
 
-void alltoall_in_slots(Builder& builder, const Team& team, Size slot, const Row& gives, const Row& takes,
-                       const std::function<void(const Region& in, const Region& out)>& alltoall) {
-  const Region in = builder.scratch(slot * team.size()), out = builder.scratch(slot * team.size());
-  Row long_gives = gives, long_takes = takes;
+Slots::Slots(Builder& builder, const Team& team, Size slot, const Row& gives, const Row& takes)
+    : builder_(builder), team_(team), slot_(slot) {
   for (int member = 0; member < team.size(); ++member) {
-    if (gives[member].bytes > slot) continue;
-    builder.copy(gives[member], in.part({member * slot, gives[member].bytes}));
-    long_gives[member] = {};
+    const auto part = [&](const Region& block, bool is_short) {
+      return (block.bytes <= slot && member != team.self) == is_short ? block : Region{};
+    };
+    short_gives_.push_back(part(gives[member], true));
+    short_takes_.push_back(part(takes[member], true));
+    long_gives_.push_back(part(gives[member], false));
+    long_takes_.push_back(part(takes[member], false));
+  }
+}
+
+int Slots::short_blocks() const {
+  const auto count = [](const Row& row) {
+    return std::ranges::count_if(row, [](const Region& block) { return block.bytes > 0; });
+  };
+  return static_cast<int>(count(short_gives_) + count(short_takes_));
+}
+
+void Slots::bundle_short(const Alltoall& alltoall) {
+  const Region in = builder_.scratch(slot_ * team_.size()), out = builder_.scratch(slot_ * team_.size());
+  for (int member = 0; member < team_.size(); ++member) {
+    builder_.copy(short_gives_[member], in.part({member * slot_, short_gives_[member].bytes}));
   }
   alltoall(in, out);
-  for (int member = 0; member < team.size(); ++member) {
-    if (takes[member].bytes > slot) continue;
-    builder.copy(out.part({member * slot, takes[member].bytes}), takes[member]);
-    long_takes[member] = {};
+  for (int member = 0; member < team_.size(); ++member) {
+    builder_.copy(out.part({member * slot_, short_takes_[member].bytes}), short_takes_[member]);
   }
-  pairwise_alltoall(builder, team, team.size(), long_gives, long_takes);
 }
+
+void Slots::send_short() { pairwise_alltoall(builder_, team_, team_.size(), short_gives_, short_takes_); }
+
+void Slots::send_long() { pairwise_alltoall(builder_, team_, team_.size(), long_gives_, long_takes_); }
 
 }  // namespace weir::host

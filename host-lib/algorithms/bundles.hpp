@@ -16,7 +16,24 @@ void two_phase_alltoall(Builder& builder, const Team& team, int group_size, cons
 
 // Uneven blocks by either of them. Blocks of up to `slot` bytes are padded to that and bundled, and longer
 // ones go straight. Both ends of a block know its length, so no lengths need be exchanged.
-void alltoall_in_slots(Builder& builder, const Team& team, Size slot, const Row& gives, const Row& takes,
-                       const std::function<void(const Region& in, const Region& out)>& alltoall);
+class Slots {
+ public:
+  using Alltoall = std::function<void(const Region& in, const Region& out)>;
+
+  Slots(Builder& builder, const Team& team, Size slot, const Row& gives, const Row& takes);
+
+  // Those that this member gives or takes, and that are not empty.
+  [[nodiscard]] int short_blocks() const;
+
+  void bundle_short(const Alltoall& alltoall);
+  void send_short();
+  void send_long();
+
+ private:
+  Builder& builder_;
+  const Team& team_;
+  Size slot_;
+  Row short_gives_, short_takes_, long_gives_, long_takes_;
+};
 
 }  // namespace weir::host

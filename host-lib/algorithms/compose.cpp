@@ -60,6 +60,36 @@ Region copied(Builder& builder, const Region& region) {
   return copy;
 }
 
+void run(Builder& builder, const Task& task, const Placement& placement, const Method& method) {
+  if (method.sharing == Sharing::leaders || method.sharing == Sharing::slices) {
+    return run_on_leaders(builder, task, placement, method);
+  }
+  const auto run_algorithm = [&](const Task& part) {
+    run_flat(builder, part, method.algorithm, method.radix);
+  };
+  if (!is_segmented(task.collective, method.algorithm, method.sharing)) return run_algorithm(task);
+  for_each_segment(builder, task.in.bytes, method.segment, [&](Extent segment) {
+    const Task part{task.collective, task.team, task.in.part(segment), task.out.part(segment), task.root};
+    if (method.sharing == Sharing::flat) return run_algorithm(part);
+    in_lanes(builder, part, Groups(task.team, placement.by_host()), Within::directly, run_algorithm);
+  });
+}
+
+// One yes carries the vote, so a member that gives one need not wait for the outcome. Nor do long blocks,
+// which go straight either way.
+void bundle_by_vote(Builder& builder, const Team& team, const Placement& placement, const Method& method,
+                    Slots& slots, const Slots::Alltoall& bundled) {
+  const bool yes = slots.short_blocks() >= method.quorum;
+  const Region ballot = builder.vote(yes);
+  run(builder, {Collective::allreduce, team, ballot, ballot}, placement, vote_among(placement));
+  slots.send_long();
+  if (!yes) builder.only(Step::When::if_carried);
+  slots.bundle_short(bundled);
+  if (yes) return;
+  builder.only(Step::When::if_lost);
+  slots.send_short();
+}
+
 void run_alltoall(Builder& builder, const Task& task, const Problem& problem, const Placement& placement,
                   const Method& method) {
   const Team& team = task.team;
@@ -82,22 +112,10 @@ void run_alltoall(Builder& builder, const Task& task, const Problem& problem, co
   }
   if (method.algorithm == Algorithm::pairwise)
     return pairwise_alltoall(builder, team, method.radix, gives, takes);
-  alltoall_in_slots(builder, team, method.segment, gives, takes, bundled);
-}
-
-void run(Builder& builder, const Task& task, const Placement& placement, const Method& method) {
-  if (method.sharing == Sharing::leaders || method.sharing == Sharing::slices) {
-    return run_on_leaders(builder, task, placement, method);
-  }
-  const auto run_algorithm = [&](const Task& part) {
-    run_flat(builder, part, method.algorithm, method.radix);
-  };
-  if (!is_segmented(task.collective, method.algorithm, method.sharing)) return run_algorithm(task);
-  for_each_segment(builder, task.in.bytes, method.segment, [&](Extent segment) {
-    const Task part{task.collective, task.team, task.in.part(segment), task.out.part(segment), task.root};
-    if (method.sharing == Sharing::flat) return run_algorithm(part);
-    in_lanes(builder, part, Groups(task.team, placement.by_host()), Within::directly, run_algorithm);
-  });
+  Slots slots(builder, team, method.segment, gives, takes);
+  if (method.quorum > 0) return bundle_by_vote(builder, team, placement, method, slots, bundled);
+  slots.bundle_short(bundled);
+  slots.send_long();
 }
 
 }  // namespace

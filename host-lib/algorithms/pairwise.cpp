@@ -22,12 +22,14 @@ Row row_of(const Region& whole, const Blocks& blocks) {
   return row;
 }
 
-void pairwise_alltoall(Builder& builder, const Team& team, int radix, const Row& gives, const Row& takes) {
+void pairwise_alltoall(Builder& builder, const Team& team, int radix, const Row& gives, const Row& takes,
+                       StepIndex after) {
   std::vector<StepIndex> arrivals;
   for (int step = 1; step < team.size(); ++step) {
     if ((step - 1) % (radix - 1) == 0) builder.next_round();
     const int to = team.wrapped(team.self + step), from = team.wrapped(team.self - step);
-    builder.send(team[to], gives[to], step < radix ? no_step : arrivals[step - radix]);
+    const StepIndex gate = builder.is_remote(team[to]) ? after : no_step;
+    builder.send(team[to], gives[to], step < radix ? gate : arrivals[step - radix]);
     arrivals.push_back(builder.receive(team[from], takes[from]));
   }
   builder.copy(gives[team.self], takes[team.self]);
@@ -51,15 +53,18 @@ void pairwise_scan(Builder& builder, const Team& team, bool exclusive, const Reg
   const Blocks blocks = Blocks::even(in.bytes, builder.element(), team.size());
   Row prefixes = collect_own_blocks(builder, team, blocks, in);
   if (exclusive) prefixes.pop_back();
+  // If each prefix left as soon as it was ready, all members would send to the same one at once.
+  StepIndex last_sum = no_step;
   for (int member = 1; member < std::ssize(prefixes); ++member) {
     const Region result = member == team.self ? builder.scratch(prefixes[member].bytes) : prefixes[member];
-    builder.reduce(prefixes[member - 1], prefixes[member], result);
+    last_sum = builder.reduce(prefixes[member - 1], prefixes[member], result);
     prefixes[member] = result;
   }
   if (exclusive) prefixes.insert(prefixes.begin(), Region{});
   builder.next_stage();
   const bool takes = !exclusive || team.self > 0;
-  pairwise_alltoall(builder, team, team.size(), prefixes, takes ? row_of(out, blocks) : Row(team.size()));
+  pairwise_alltoall(builder, team, team.size(), prefixes, takes ? row_of(out, blocks) : Row(team.size()),
+                    last_sum);
 }
 
 }  // namespace weir::host

@@ -98,8 +98,11 @@ double blocks_time(const Terrain& terrain, const Placement& placement, const Loa
     return alltoall_time(terrain, block, method.algorithm, radix).time;
   }
   const double slots = alltoall_time(terrain, method.segment, method.algorithm, radix).time;
-  if (block <= method.segment) return slots + 2 * members * terrain.costs().copy_time(block);
-  return slots + alltoall_time(terrain, block, Algorithm::pairwise, members).time;
+  // A vote travels beside the blocks, and costs only its leader's processor.
+  const double vote = method.quorum > 0 ? 2 * placement.most() * terrain.costs().overhead : 0;
+  if (block <= method.segment) return vote + slots + 2 * members * terrain.costs().copy_time(block);
+  return (method.quorum > 0 ? vote : slots) +
+         alltoall_time(terrain, block, Algorithm::pairwise, members).time;
 }
 
 }  // namespace

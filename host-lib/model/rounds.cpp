@@ -114,7 +114,8 @@ Estimate Terrain::round(const Route& route, int sends, int receives, Size bytes,
   const auto sent = static_cast<double>(sends * pieces), received = static_cast<double>(receives * pieces);
   const double o = costs.overhead, latency = route.latency;
   const double combine = reduces ? costs.reduce * length : 0;
-  const bool is_burst = piece <= costs.eager_bytes && sends * bytes > 8 * costs.eager_bytes;
+  // What one member sends to many crosses nothing.
+  const bool is_burst = both_ways && piece <= costs.eager_bytes && sends * bytes > 8 * costs.eager_bytes;
   const bool is_paced = costs.paces != 0 && (bytes > costs.packet_bytes || is_burst);
   const bool crosses = is_burst || (receives > 1 && (both_ways || piece <= costs.eager_bytes));
   const double pacing = !is_paced ? 1 : (crosses ? crossing_loss : 1) / (1 - costs.headroom);

@@ -51,10 +51,13 @@ StepIndex Builder::receive(int peer, const Region& to) {
   return last;
 }
 
-void Builder::reduce(const Region& left, const Region& right, const Region& to) {
+StepIndex Builder::reduce(const Region& left, const Region& right, const Region& to) {
+  StepIndex last = no_step;
   cut(to.bytes, true, [&](Extent piece) {
-    add({.kind = Kind::reduce, .from = left.part(piece), .with = right.part(piece), .to = to.part(piece)});
+    last = add(
+        {.kind = Kind::reduce, .from = left.part(piece), .with = right.part(piece), .to = to.part(piece)});
   });
+  return last;
 }
 
 void Builder::copy(const Region& from, const Region& to) {
@@ -65,6 +68,11 @@ void Builder::offload(Problem problem, const Region& from, const Region& to) {
   const auto tag = static_cast<std::uint32_t>(schedule_.offloads.size());
   schedule_.offloads.push_back(std::move(problem));
   fenced_.push_back(add({.kind = Kind::offload, .tag = tag, .from = from, .to = to}));
+}
+
+Region Builder::vote(bool yes) {
+  schedule_.votes_yes = yes;
+  return schedule_.ballot = scratch(element_);
 }
 
 void Builder::signal(int peer) { add({Kind::send, peer, sent_[peer]++}); }
@@ -135,7 +143,7 @@ StepIndex Builder::join(std::vector<StepIndex>& steps) {
 
 StepIndex Builder::add(const Step& step, std::span<const StepIndex> after) {
   const auto index = static_cast<StepIndex>(schedule_.steps.size());
-  schedule_.steps.push_back(step);
+  schedule_.steps.emplace_back(step).when = when_;
   if (!stage_ends_.empty()) stage_.push_back(index);
 
   earlier_.assign({gate_, stage_gate_});
@@ -143,6 +151,7 @@ StepIndex Builder::add(const Step& step, std::span<const StepIndex> after) {
   for (const Region* read : {&step.from, &step.with}) {
     if (read->bytes > 0 && read->space != Space::input) hazards(*read).read(*read, index, earlier_);
   }
+  if (when_ != Step::When::always) hazards(schedule_.ballot).read(schedule_.ballot, index, earlier_);
   if (step.to.bytes > 0) hazards(step.to).write(step.to, index, earlier_);
 
   std::erase_if(earlier_, [&](StepIndex other) { return other >= index; });

@@ -4,7 +4,6 @@
 
 #include <algorithm>
 #include <array>
-#include <unordered_map>
 #include <utility>
 
 #include "host-lib/schedule/hazards.hpp"
@@ -34,10 +33,15 @@ class Builder {
         ordered_(problem.ordered),
         placement_(placement),
         self_(self),
-        cutting_(cutting) {}
+        cutting_(cutting),
+        sent_(placement.members()),
+        received_(placement.members()) {}
 
   [[nodiscard]] Size element() const { return element_; }
   [[nodiscard]] bool ordered() const { return ordered_; }
+  [[nodiscard]] bool is_remote(int peer) const {
+    return placement_.host_of(peer) != placement_.host_of(self_);
+  }
 
   Region scratch(Size bytes);
 
@@ -45,7 +49,7 @@ class Builder {
   // Each gives its last step; a send only if it uses the network.
   StepIndex send(int peer, const Region& from, StepIndex after = no_step);
   StepIndex receive(int peer, const Region& to);
-  void reduce(const Region& left, const Region& right, const Region& to);
+  StepIndex reduce(const Region& left, const Region& right, const Region& to);
   void copy(const Region& from, const Region& to);
   void offload(Problem problem, const Region& from, const Region& to);
 
@@ -58,6 +62,10 @@ class Builder {
 
   // All later steps wait for the offloads and the expected signals so far.
   void fence() { gate_ = join(fenced_); }
+
+  // Gives the ballot, which the caller reduces in place. Steps after only() depend on the outcome.
+  Region vote(bool yes);
+  void only(Step::When when) { when_ = when; }
 
   // Drops messages to the root of a broadcast, which has everything, until it is called with -1.
   int spare(int member) { return std::exchange(spared_, member); }
@@ -76,9 +84,6 @@ class Builder {
  private:
   template <class Add>
   void cut(Size bytes, bool may_cut, const Add& add_piece) const;
-  [[nodiscard]] bool is_remote(int peer) const {
-    return placement_.host_of(peer) != placement_.host_of(self_);
-  }
 
   StepIndex add(const Step& step, std::span<const StepIndex> after = {});
   StepIndex add_message(const Step& step, StepIndex after);
@@ -92,12 +97,13 @@ class Builder {
   int self_;
   Cutting cutting_;
   int spared_ = -1;
+  Step::When when_ = Step::When::always;
 
   Schedule schedule_;
   std::array<Hazards, 2> hazards_;
   std::vector<std::pair<StepIndex, StepIndex>> waits_;  // the earlier step, and its waiter
   std::vector<StepIndex> earlier_;
-  std::unordered_map<int, std::uint32_t> sent_, received_;
+  std::vector<std::uint32_t> sent_, received_;  // by peer
   std::vector<StepIndex> fenced_;
   StepIndex gate_ = no_step;
   std::vector<StepIndex> round_;

@@ -30,6 +30,10 @@ void Executor::start(const std::byte* input, std::byte* output) {
     scratch_ = std::make_unique_for_overwrite<std::byte[]>(schedule_.scratch_bytes);
   }
   spaces_ = {const_cast<std::byte*>(input), output, scratch_.get()};
+  if (std::byte* const ballot = at(schedule_.ballot)) {
+    std::fill_n(ballot, schedule_.ballot.bytes, std::byte{0});
+    *ballot = std::byte{schedule_.votes_yes};
+  }
   awaited_ = schedule_.awaited;
   unfinished_ = awaited_.size();
   for (const StepIndex index : schedule_.first_steps) make_ready(index);
@@ -42,8 +46,14 @@ std::byte* Executor::at(const Region& region) const {
   return reinterpret_cast<std::byte*>(base + region.offset);
 }
 
+bool Executor::is_dropped(const Step& step) const {
+  return step.when != Step::When::always &&
+         (*at(schedule_.ballot) != std::byte{0}) != (step.when == Step::When::if_carried);
+}
+
 void Executor::make_ready(StepIndex index) {
-  switch (schedule_.steps[index].kind) {
+  const Step& step = schedule_.steps[index];
+  switch (is_dropped(step) ? Kind::join : step.kind) {
     case Kind::send:
       return push(sends_, index);
     case Kind::receive:
@@ -56,7 +66,8 @@ void Executor::make_ready(StepIndex index) {
 }
 
 void Executor::finished(StepIndex index) {
-  if (schedule_.steps[index].kind == Kind::receive) --receiving_;
+  const Step& step = schedule_.steps[index];
+  if (step.kind == Kind::receive && !is_dropped(step)) --receiving_;
   for (const StepIndex waiter : schedule_.waiters_of(index)) {
     if (--awaited_[waiter] == 0) make_ready(waiter);
   }
@@ -108,6 +119,7 @@ bool Executor::offload() {
 void Executor::compute() {
   const StepIndex index = pop(local_);
   const Step& step = schedule_.steps[index];
+  if (is_dropped(step)) return finished(index);
   if (step.kind == Kind::copy) transport_.copy(at(step.from), at(step.to), step.to.bytes);
   if (step.kind == Kind::reduce) {
     // A long message moves only once its receiver has seen it.

@@ -47,6 +47,7 @@ class Executor {
   [[nodiscard]] std::byte* at(const Region& region) const;
 
  private:
+  [[nodiscard]] bool is_dropped(const Step& step) const;
   void make_ready(StepIndex index);
   bool communicate();
   bool offload();

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <map>
+#include <memory_resource>
 #include <vector>
 
 #include "host-lib/schedule/schedule.hpp"
@@ -29,11 +30,14 @@ class Hazards {
   };
 
   // A run lasts from its key to the next.
-  using Runs = std::map<Size, Uses>;
+  using Runs = std::pmr::map<Size, Uses>;
 
-  Runs::iterator split_at(Size offset);
+  // `next` is the first run that does not begin before the offset.
+  Runs::iterator split_at(Runs::iterator next, Size offset);
+  std::pair<Runs::iterator, Runs::iterator> runs_of(const Region& region);
 
-  Runs runs_;
+  std::pmr::monotonic_buffer_resource arena_;
+  Runs runs_{&arena_};
   std::vector<Reader> readers_{{no_step, 0}};
 };
 

@@ -39,10 +39,14 @@ struct Step {
     join,     // only waits
   };
 
+  // A step that depends on the vote waits for it, and does nothing if it went the other way.
+  enum class When : std::uint8_t { always, if_carried, if_lost };
+
   Kind kind = Kind::join;
   int peer = 0;
   std::uint32_t tag = 0;  // counts the messages to or from the peer, or the offloads
   Region from, with, to;
+  When when = When::always;
 };
 
 struct Schedule {
@@ -50,6 +54,11 @@ struct Schedule {
   std::vector<Step> steps;
   std::vector<Problem> offloads;  // by tag
   Size scratch_bytes = 0;
+
+  // One element of scratch, or none. It starts as this member's vote, 1 or 0, and steps make it the OR of
+  // all.
+  Region ballot;
+  bool votes_yes = false;
 
   std::vector<std::uint32_t> awaited;  // by step: for how many it waits
   std::vector<StepIndex> first_steps;  // those that wait for none

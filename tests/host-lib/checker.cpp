@@ -205,8 +205,10 @@ Member::Member(Run& run, const Case& checked, int index, const Spoil& spoil)
     follows.assign(schedule.steps.size(), std::bitset<192>().set(index));
 
   executor.start(reinterpret_cast<std::byte*>(input.data()), reinterpret_cast<std::byte*>(output.data()));
-  std::fill_n(cells_at(executor.at({host::Space::scratch, 0, schedule.scratch_bytes})),
-              schedule.scratch_bytes / cell_bytes, Symbols::nothing);
+  Cell* const scratch = cells_at(executor.at({host::Space::scratch, 0, schedule.scratch_bytes}));
+  std::fill_n(scratch, schedule.ballot.offset / cell_bytes, Symbols::nothing);
+  std::fill(scratch + schedule.ballot.end() / cell_bytes, scratch + schedule.scratch_bytes / cell_bytes,
+            Symbols::nothing);
 }
 
 Member::Posted Member::send(StepIndex index, const Step& step, const std::byte* from) {

@@ -77,6 +77,18 @@ TEST(Planner, WeighsThePathsOnlyInAuto) {
   EXPECT_EQ(decide(costs, Mode::offload, problem).reason, std::nullopt);
 }
 
+TEST(Planner, AnAlltoallvVotesOnlyWhereThatIsAllowedAndCanPay) {
+  const auto quorum = [](int hosts, Mode mode, const char* rules = "") {
+    return decide(machine(hosts), mode, {Collective::alltoallv}, parse_rules(rules)).chosen.method.quorum;
+  };
+  EXPECT_GT(quorum(64, Mode::automatic), 0);
+  EXPECT_LE(quorum(64, Mode::automatic), 2 * 63);
+  EXPECT_EQ(quorum(4, Mode::automatic), 0);
+  EXPECT_EQ(quorum(64, Mode::host), 0);
+  for (const char* rules : {"all host", "alltoallv pairwise", "alltoallv bruck"})
+    EXPECT_EQ(quorum(64, Mode::automatic, rules), 0) << rules;
+}
+
 TEST(Planner, EveryChoiceCanRunAndHasATime) {
   for (const auto& [hosts, ranks_a_host] : {std::pair(2, 1), {3, 2}, {17, 1}, {10, 5}, {4096, 1}}) {
     const Costs costs = machine(hosts, ranks_a_host);

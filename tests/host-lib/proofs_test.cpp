@@ -10,6 +10,7 @@ namespace {
 
 using host::Algorithm;
 using host::Collective;
+using host::Method;
 using host::Placement;
 using host::Schedule;
 using host::Sharing;
@@ -100,6 +101,9 @@ void prove_random_cases(unsigned seed, int count, int most_members) {
     checked.in_place = below(2) == 0;
     checked.uneven = may_be_uneven(collective) && below(2) == 0;
     if (!can_run(checked)) continue;
+    const bool bundles = collective == Collective::alltoallv && algorithm != Algorithm::pairwise;
+    if (bundles && checked.placement.hosts() > 1)
+      checked.method.quorum = below(2 * checked.placement.members());
     ASSERT_EQ(fault_in(checked), "");
     ++proved;
   }
@@ -107,6 +111,24 @@ void prove_random_cases(unsigned seed, int count, int most_members) {
 
 TEST(Proofs, RandomPlacementsSegmentsAndPieces) { prove_random_cases(1, 6000, 14); }
 TEST(FullProofs, RandomPlacementsSegmentsAndPieces) { prove_random_cases(2, 30000, 48); }
+
+// The quorums run from one that every member meets, past those that only some do, to one that none does.
+TEST(Proofs, AVoteOnBundlesGoesEitherWay) {
+  for (const Algorithm algorithm : {Algorithm::bruck, Algorithm::two_phase}) {
+    for (int members = 4; members <= 14; ++members) {
+      for (int quorum = 1; quorum < 2 * members; ++quorum) {
+        const Method method{.algorithm = algorithm, .segment = 2 * cell_bytes, .quorum = quorum};
+        ASSERT_EQ(fault_in({.collective = Collective::alltoallv,
+                            .placement = Placement::packed(members, 1 + members % 3),
+                            .method = method,
+                            .cells = 3,
+                            .in_place = quorum % 2 == 0,
+                            .uneven = true}),
+                  "");
+      }
+    }
+  }
+}
 
 // Changes member 1's first or last step of a kind.
 std::string fault_after(const Case& checked, Step::Kind kind, const std::function<void(Step&)>& change,

@@ -56,7 +56,8 @@ void check_for_races(const host::Schedule& schedule, const std::array<host::Size
         return;
       require(std::ranges::binary_search(schedule.waiters_of(earlier), index), "two steps race");
     };
-    for (const Region* region : {&step.from, &step.with, &step.to}) {
+    const Region ballot = step.when == Step::When::always ? Region{} : schedule.ballot;
+    for (const Region* region : {&ballot, &step.from, &step.with, &step.to}) {
       if (region->space == Space::input) continue;
       for (host::Size at = region->offset; at < region->end(); at += cell_bytes) {
         CellUses& cell = cells[static_cast<int>(region->space)][at / cell_bytes];

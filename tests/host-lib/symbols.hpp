@@ -19,7 +19,7 @@ struct Symbol {
 
 class Symbols {
  public:
-  static constexpr Cell nothing = 0;
+  static constexpr Cell nothing = 0, yes = 1;  // on a ballot, nothing is no
 
   Cell contribution(int member, int place) {
     Symbol symbol{place, member, member, true, mix(member + 1)};
@@ -29,6 +29,7 @@ class Symbols {
 
   // Nothing comes of operands from different places, or with a contributor in common.
   Cell combine(Cell left_cell, Cell right_cell) {
+    if (left_cell == yes || right_cell == yes) return yes;
     const Symbol &left = all_[left_cell], &right = all_[right_cell];
     if (left.place < 0 || left.place != right.place || (left.contributors & right.contributors).any())
       return nothing;
@@ -39,7 +40,7 @@ class Symbols {
 
   const Symbol& operator[](Cell cell) const { return all_.at(cell); }
 
-  void clear() { all_.resize(1); }
+  void clear() { all_.resize(2); }
 
  private:
   static std::uint64_t mix(std::uint64_t value) {
@@ -52,7 +53,7 @@ class Symbols {
     return all_.size() - 1;
   }
 
-  std::vector<Symbol> all_{1};
+  std::vector<Symbol> all_{2};
 };
 
 }  // namespace weir::test

@@ -66,6 +66,23 @@ TEST(Algorithms, AlltoallsTakeAnyLayout) {
   }
 }
 
+// A high overhead makes bundles pay on few ranks. Blocks of 1 and 2 ints are all short, those of 10 and 20
+// mixed, and those of 30 and 60 long.
+TEST(Algorithms, AnAlltoallvVotesOnBundles) {
+  for (const int ranks_per_host : {1, 2}) {
+    for (const int number : {1, 10, 30}) {
+      const Result result = run_case({.name = "exchanges",
+                                      .ranks = 12,
+                                      .mode = "auto",
+                                      .keys = {"host.overhead=2us"},
+                                      .number = number,
+                                      .ranks_per_host = ranks_per_host});
+      EXPECT_THAT(algorithms_of(result, "alltoallv"), ElementsAre(StartsWith("pairwise or ")));
+      EXPECT_THAT(algorithms_of(result, "alltoallw"), ElementsAre(StartsWith("pairwise radix")));
+    }
+  }
+}
+
 class Exchanges : public InEachMode {};
 INSTANTIATE_TEST_SUITE_P(, Exchanges, all_modes, name_mode);
 

@@ -74,6 +74,15 @@ TEST(Goal, ASchedulesTimeIsThatOfItsRunUnderMpi) {
   }
 }
 
+TEST(Auto, BundlesTheShortBlocksOfAnAlltoallvAndHardlyDelaysLongOnes) {
+  const auto ratio = [](const std::string& size) {
+    const std::string bench = "alltoallv -n 40 -m " + size + ":" + size;
+    return seconds_of(bench) / seconds_of(bench + " --collectives host");
+  };
+  EXPECT_LT(ratio("320"), 0.75);
+  EXPECT_LT(ratio("40K"), 1.05);
+}
+
 // Simulated times are exact. These are a sample of `weir-algorithms mpich`.
 TEST(HostAlgorithms, BeatMpichs) {
   for (const std::string machine : {" -n 20", " -n 20 --ppn 4"}) {
