@@ -40,6 +40,7 @@ class Leaders {
     }
     if (task_.blocks.count() > 0) return run_in_blocks();
     segments(task_.in.bytes, [&](Extent part) { run_on_vector(task_.in.part(part), task_.out.part(part)); });
+    if (task_.collective == Collective::allreduce) return;
     // On the root's host a broadcast spreads without waiting for the switches.
     tell_outcome([&](int member) {
       if (task_.collective == Collective::bcast) return host_ == root_host_;

@@ -67,6 +67,8 @@ void Builder::copy(const Region& from, const Region& to) {
 void Builder::offload(Problem problem, const Region& from, const Region& to) {
   const auto tag = static_cast<std::uint32_t>(schedule_.offloads.size());
   schedule_.offloads.push_back(std::move(problem));
+  // Otherwise a leader would see its host's votes only after it has posted all its own messages.
+  if (schedule_.ballot.bytes > 0) gate_ = add({.from = schedule_.ballot});
   fenced_.push_back(add({.kind = Kind::offload, .tag = tag, .from = from, .to = to}));
 }
 
