@@ -74,7 +74,7 @@ TEST(Algorithms, AnAlltoallvVotesOnBundles) {
       const Result result = run_case({.name = "exchanges",
                                       .ranks = 12,
                                       .mode = "auto",
-                                      .keys = {"host.overhead=2us"},
+                                      .keys = {standard_switch, "run.engine=fast", "host.overhead=2us"},
                                       .number = number,
                                       .ranks_per_host = ranks_per_host});
       EXPECT_THAT(algorithms_of(result, "alltoallv"), ElementsAre(StartsWith("pairwise or ")));
