@@ -19,6 +19,7 @@ struct InfoOptions {
   ChoiceOptions choice;
   bool resolves = false;  // some of `machine` was given
   bool json = false;
+  std::string_view file;  // to print
 };
 
 template <std::size_t Count>
@@ -43,6 +44,12 @@ void print_presets() {
   }
 }
 
+std::string_view sharp_file(const std::string& mode) {
+  Words names;
+  for (const platform::SharpPreset& preset : platform::sharp_presets()) names.push_back(preset.name);
+  return platform::sharp_presets()[choose(mode, names)].toml;
+}
+
 void print_configurations() {
   fmt::print("\nSwitch configurations, for switch.configuration\n");
   for (const hw::Configuration& each : hw::configurations) {
@@ -57,9 +64,9 @@ void print_configurations() {
 void print_keys() {
   fmt::print("\nKeys, for --set and platform files\n");
   for (const platform::Key& key : platform::keys()) {
-    fmt::print("  {:27}{}\n", key.name, key.meaning);
-    fmt::print("{:29}{}: {}\n", "", key.field.unit, key.valid());
-    fmt::print("{:29}default {} ({})\n", "", shown(key, Platform{}), key.source);
+    fmt::print("  {:28}{}\n", key.name, key.meaning);
+    fmt::print("{:30}{}: {}\n", "", key.field.unit, key.valid());
+    fmt::print("{:30}default {} ({})\n", "", shown(key, Platform{}), key.source);
   }
 }
 
@@ -67,7 +74,7 @@ void print_machine(const Machine& machine) {
   fmt::print("Network\n  {}\n\nKeys\n", machine.description());
   for (const platform::Key& key : platform::keys()) {
     const std::string value = shown(key, machine.platform), usual = shown(key, Platform{});
-    fmt::print("  {:27}{:11} {}\n", key.name, value,
+    fmt::print("  {:28}{:11} {}\n", key.name, value,
                value == usual ? fmt::format("default ({})", key.source) : "set; the default is " + usual);
   }
 }
@@ -128,8 +135,15 @@ Action declare_info(Command& command) {
       "  weir info -n 128 --explain allreduce --size 64K");
   add_machine_options(command, info->machine, max_hosts);
   add_choice_options(command, info->choice);
+  command.option("--print", "MODE", "Prints the limits of sharp1, sharp2 or sharp3 as a platform file",
+                 [info](const auto& text) { info->file = sharp_file(text); });
   command.flag("--json", "Prints JSON in place of the text", info->json);
   return [info, &command] {
+    if (!info->file.empty()) {
+      if (command.options_given() > 1) refuse("--print takes no other option");
+      fmt::print("{}", info->file);
+      return 0;
+    }
     check_choice_options(command, info->choice);
     info->resolves = command.options_given() > (info->json ? 1 : 0);
     return execute(*info);

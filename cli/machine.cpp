@@ -29,15 +29,17 @@ manager::Network network_of(const Platform& platform, const MachineOptions& opti
 }  // namespace
 
 Machine::Machine(const MachineOptions& options)
-    : platform(platform::resolve(options.platform, options.assignments)),
+    : platform(platform::resolve(options.platform, options.assignments, options.sharp)),
       network(network_of(platform, options)) {}
 
 std::string Machine::description() const {
   const std::size_t ranks = network.placement.size();
   const std::string sharing =
       network.ranks_per_host == 1 ? "" : fmt::format(", {} a host", network.ranks_per_host);
-  return fmt::format("{} rank{}{}; {}; {:.4g} Gb/s links", ranks, ranks == 1 ? "" : "s", sharing,
-                     network.description, platform::link_rate(platform) * 8e-9);
+  return fmt::format(
+      "{} rank{}{}; {}; {:.4g} Gb/s links{}", ranks, ranks == 1 ? "" : "s", sharing, network.description,
+      platform::link_rate(platform) * 8e-9,
+      platform.sharp.in_force ? "; SHArP's limits on Weir's links, no measurement of SHArP" : "");
 }
 
 Json Machine::json() const {
@@ -47,6 +49,7 @@ Json Machine::json() const {
                     {"virtual_channels", network.vcs},
                     {"link_bytes_per_second", platform::link_rate(platform)},
                     {"ranks_per_host", network.ranks_per_host},
+                    {"sharp_limits", platform.sharp.in_force},
                     {"placement", network.placement}};
   return {{"platform", platform::as_json(platform)}, {"network", wiring}};
 }

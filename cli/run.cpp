@@ -5,6 +5,8 @@
 #include "cli/launch/costs.hpp"
 #include "cli/run_environment.hpp"
 #include "cli/simulate.hpp"
+#include "rtl-sim/platform/presets.hpp"
+#include "rtl-sim/platform/sharp_text.hpp"
 #include "rtl-sim/platform/words.hpp"
 
 namespace weir::cli {
@@ -19,6 +21,7 @@ void add_run_variables(const RunOptions& options, const Machine& machine,
   environment["WEIR_RULES"] = machine.platform.collectives.rules;
   environment["WEIR_COSTS"] = host::encode(launch::costs_of(machine.platform, machine.network));
   environment["WEIR_COLLECTIVES"] = options.collectives;
+  environment["WEIR_SHARP"] = encode(machine.platform.sharp);
   environment["WEIR_RANKS_PER_HOST"] = std::to_string(machine.network.ranks_per_host);
 }
 
@@ -31,7 +34,12 @@ Action declare_run(Command& command) {
   add_run_options(command, *run);
   add_recording_options(command, *run);
   command.take_program(run->job.command);
-  return [run] {
+  return [run, &command] {
+    // A replay takes its mode from the summary, and with the summary's platform its limits too.
+    run->set_mode(run->collectives);
+    if (!run->machine.sharp.empty() && !command.was_given("--collectives") &&
+        !command.was_given("--platform"))
+      run->machine.sharp = platform::own_sharp;
     if (run->job.command.empty()) refuse("no program to run; for example: weir run -n 4 ./app");
     return simulate_and_report(*run);
   };

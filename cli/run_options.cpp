@@ -1,14 +1,22 @@
 #include "cli/run_options.hpp"
 
 #include "host-lib/choice.hpp"
+#include "rtl-sim/platform/presets.hpp"
 #include "rtl-sim/platform/quantities.hpp"
 #include "rtl-sim/platform/words.hpp"
 
 namespace weir::cli {
 
 std::string parse_collectives(const std::string& text) {
-  const Words built(host::mode_names.begin(), host::mode_names.end());
-  return std::string(built[choose_built(text, built, {"sharp1", "sharp2", "sharp3"})]);
+  Words modes(host::mode_names.begin(), host::mode_names.end());
+  for (const platform::SharpPreset& preset : platform::sharp_presets()) modes.push_back(preset.name);
+  modes.push_back(platform::own_sharp);
+  return std::string(modes[choose(text, modes)]);
+}
+
+void RunOptions::set_mode(const std::string& mode) {
+  collectives = mode;
+  machine.sharp = mode.starts_with(platform::own_sharp) ? mode : "";
 }
 
 void add_machine_options(Command& command, MachineOptions& machine, Rank most_ranks) {
@@ -68,8 +76,9 @@ void add_run_options(Command& command, RunOptions& run) {
   add_job_options(command, run);
   command.option(
       "--collectives", "MODE",
-      "auto (default) takes the faster path; switch offloads all it can; host and mpich offload nothing",
-      [&](const auto& text) { run.collectives = parse_collectives(text); });
+      "auto (default) takes the faster path; switch offloads all it can; host and mpich offload nothing; "
+      "sharp1, sharp2 and sharp3 impose SHArP's limits, and sharp those of the platform",
+      [&](const auto& text) { run.set_mode(parse_collectives(text)); });
 }
 
 }  // namespace weir::cli

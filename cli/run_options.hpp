@@ -19,6 +19,7 @@ struct MachineOptions {
   std::string placement = "packed";
   std::uint64_t seed = 1;
   std::string background;  // a file of flows; empty if there is none
+  std::string sharp;       // the SHArP-like mode whose limits are in force, if any
 };
 
 struct RunOptions {
@@ -29,6 +30,9 @@ struct RunOptions {
   bool overwrite = false;
   std::filesystem::path replay;  // the results of an earlier run; empty if compute is not replayed
   bool trace = false;
+
+  // From parse_collectives().
+  void set_mode(const std::string& mode);
 };
 
 // One of the modes of --collectives, in its proper spelling.

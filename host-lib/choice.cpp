@@ -44,6 +44,12 @@ const char* describe(Reason reason) {
   throw std::invalid_argument("not a reason");
 }
 
+const char* describe(Limit limit) {
+  constexpr std::array texts{"SHArP lacks this collective", "SHArP lacks this operator or type",
+                             "too short for SHArP to stream"};
+  return limit == Limit::slower ? describe(Reason::slower) : texts.at(static_cast<std::size_t>(limit));
+}
+
 std::optional<Reason> why_host(Mode mode, const Facts& facts) {
   if (mode == Mode::mpich || mode == Mode::host) return Reason::mode;
   if (!has_tree(facts.collective)) return Reason::no_tree;
@@ -51,6 +57,7 @@ std::optional<Reason> why_host(Mode mode, const Facts& facts) {
   if (facts.members == 1) return Reason::one_rank;
   if (facts.empty) return Reason::no_data;
   if (facts.one_host) return Reason::one_host;
+  if (facts.limit) return Reason::rule;
   return reduces(facts.collective) ? facts.arithmetic : std::nullopt;
 }
 

@@ -35,8 +35,12 @@ enum class Reason : std::uint8_t {
   earlier_mismatch,
 };
 
+// Why a SHArP-like mode leaves a call to the hosts. To the planner, each is a rule.
+enum class Limit : std::uint8_t { collective, arithmetic, too_short, slower };
+
 // In a few plain words. The text is a literal.
 const char* describe(Reason reason);
+const char* describe(Limit limit);
 
 // All that the choice may depend on. Each fact is the same at every member, so all choose alike.
 struct Facts {
@@ -51,10 +55,12 @@ struct Facts {
   bool one_host = false;
   bool blocking = true;
 
+  std::optional<Limit> limit;
+
   bool operator==(const Facts&) const = default;
 };
 
-// Nothing, if the mode lets the call go to the switches and they can run it. A mode's limits belong here.
+// Nothing, if the mode lets the call go to the switches and they can run it.
 std::optional<Reason> why_host(Mode mode, const Facts& facts);
 
 // Whether a call that may go to the switches does so only if the model predicts a gain. A non-blocking one

@@ -5,7 +5,7 @@ weir_library(weir_netmod MODULE
   SOURCES netmod/entries.cpp netmod/network.cpp netmod/messages.cpp netmod/layout.cpp netmod/packed.cpp
     netmod/call.cpp netmod/arithmetic.cpp netmod/group.cpp netmod/offload.cpp netmod/operation.cpp
     netmod/host_call.cpp netmod/collectives.cpp netmod/stuck.cpp netmod/communicator.cpp netmod/execution.cpp
-    netmod/staging.cpp
+    netmod/sharp.cpp netmod/staging.cpp
   LINKS weir_host weir_kernels weir_driver fmt::fmt PkgConfig::libfabric)
 add_dependencies(weir_netmod weir_mpich)
 target_include_directories(weir_netmod SYSTEM PRIVATE ${WEIR_MPI_INCLUDE_DIR})

@@ -30,11 +30,11 @@ std::vector<std::string> parse_modes(const std::string& text) {
     if (std::ranges::count(modes, mode) > 0) refuse("'{}' is named twice", mode);
     modes.push_back(mode);
   }
-  if (modes.size() < 2) refuse("name at least two, as in host,auto");
 
   // Of these two only sharp1 has fitted latency, so a gain over it alone would mislead.
   const auto sharp1 = std::ranges::find(modes, "sharp1");
   if (sharp1 != modes.end() && std::ranges::count(modes, "sharp2") == 0) modes.insert(sharp1 + 1, "sharp2");
+  if (modes.size() < 2) refuse("name at least two, as in host,auto");
   return modes;
 }
 
@@ -85,7 +85,7 @@ class Trials {
   bool run(Comparison::Mode& mode, const std::filesystem::path& recording) {
     const bool is_first = mode.seconds.empty();
     RunOptions one = options_.run;
-    one.collectives = mode.name;
+    one.set_mode(mode.name);
     one.replay = recording;
     one.out = is_first ? root_ / mode.name : runner_.scratch() / "again";
     one.overwrite = true;

@@ -45,7 +45,8 @@ GroupManager::GroupManager(const Network& network, const hw::Configuration& shap
       shape_(shape),
       limits_(limits),
       management_(management),
-      inventory_(network, usable(limits.entries, shape.groups), usable(limits.windows, shape.windows)),
+      inventory_(network, usable(limits.entries, shape.groups), usable(limits.windows, shape.windows),
+                 limits.quotas),
       planner_(network, inventory_),
       installer_(network, shape_, inventory_, management) {}
 
@@ -55,10 +56,11 @@ void GroupManager::receive(Rank from, const Request& request) {
 
 // ---- Requests.
 
-void GroupManager::handle(Rank from, const Ask& ask) {
+void GroupManager::handle(Rank from, Ask ask) {
   const Seat seat = roster_.seat(from, ask.group);
   if (ask.need == Holding::nothing)
     throw std::invalid_argument(fmt::format("rank {} asks for nothing", from));
+  if (limits_.terms && ask.signature) ask.set(limits_.terms->appetite(*ask.signature));
   seat.group.asks.push_back({seat.member, ask});
   serve(seat.group);
 }
@@ -98,7 +100,7 @@ void GroupManager::serve(Group& group) {
       if (!group.tree_is_fixed) {
         group.footprint.tree = planner_.plan(hosts_of(group, network_), wish_of(ask) == Holding::window);
       }
-      if (start_take_over(group, ask.need)) return;
+      if (start_take_over(group, claim_of(ask))) return;
       decide(group, ask);
     }
     group.asks.pop_front();
@@ -139,6 +141,7 @@ void GroupManager::answer(Group& group, const WaitingAsk& waiting, const Decisio
     // It disagrees about the length, and would take the others' refusal for a grant.
     reply = {member.handle, Holding::nothing, 0, waiting.ask.sequence + 1};
   }
+  reply.terms = limits_.terms;
   management_.notify(member.rank, reply);
   group.decisions.pass(waiting.member, waiting.ask.sequence);
 }
@@ -160,6 +163,9 @@ bool GroupManager::retire_if_deserted(Group& group) {
 }
 
 // ---- Take-over. A claim waits only for NICs, never for another claim, so claims cannot deadlock.
+
+// A baseline has so few windows that an idle group must not keep one from a group that merely wants it.
+Holding GroupManager::claim_of(const Ask& ask) const { return limits_.terms ? wish_of(ask) : ask.need; }
 
 bool GroupManager::start_take_over(Group& claimant, Holding need) {
   Claim claim{choose_victims(installer_.shortages(claimant.footprint, need), inventory_, roster_)};
@@ -203,7 +209,7 @@ void GroupManager::finish_take_over(Group& claimant) {
   // Other groups have come and gone since the recall, so the shortages are counted anew.
   const Ask ask = claimant.asks.front().ask;
   if (const auto losses =
-          choose_losses(installer_.shortages(claimant.footprint, ask.need), inventory_, at_rest)) {
+          choose_losses(installer_.shortages(claimant.footprint, claim_of(ask)), inventory_, at_rest)) {
     for (const auto& [id, keeps] : *losses) lower(*roster_.find(id), keeps);
     usage_.take_overs += losses->size();
   }

@@ -15,6 +15,8 @@ struct Limits {
   unsigned entries, windows;  // of a switch and of a port that may be used; 0 is all
   Picoseconds idle_time;      // after which a group gives way
   unsigned retry_calls;       // for which a refusal stands
+  Quotas quotas;
+  std::optional<Terms> terms;
 };
 
 struct Usage {
@@ -41,7 +43,7 @@ class GroupManager {
 
  private:
   void handle(Rank from, const Joined& joined) { roster_.join(from, joined); }
-  void handle(Rank from, const Ask& ask);
+  void handle(Rank from, Ask ask);
   void handle(Rank from, const Activity& activity);
   void handle(Rank from, const Left& left);
 
@@ -51,6 +53,7 @@ class GroupManager {
   void lower(Group& group, Holding keeps);
   bool retire_if_deserted(Group& group);
 
+  [[nodiscard]] Holding claim_of(const Ask& ask) const;
   bool start_take_over(Group& claimant, Holding need);
   void count_reply(Group& victim, Member& member);
   void finish_take_over(Group& claimant);

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <cstdint>
+#include <utility>
 #include <vector>
 
 #include "driver/manager/inventory.hpp"
@@ -14,8 +15,9 @@ namespace weir::manager {
 // A group's tree and what it holds there.
 struct Footprint {
   Tree tree;
-  std::vector<std::uint16_t> entries;            // by node, or empty
-  std::vector<std::vector<PortWindow>> windows;  // by node, or empty
+  std::vector<std::uint16_t> entries;                  // by node, or empty
+  std::vector<std::vector<PortWindow>> windows;        // by node, or empty
+  std::vector<std::pair<Pool, std::uint16_t>> shares;  // of quotas
 
   [[nodiscard]] Holding holding() const {
     return !windows.empty() ? Holding::window : !entries.empty() ? Holding::entry : Holding::nothing;
@@ -41,6 +43,7 @@ class Installer {
   void lower(Footprint& footprint, Holding keeps);
 
  private:
+  [[nodiscard]] std::vector<Pool> quotas(const Footprint& footprint, Holding level) const;
   void install_entries(Footprint& footprint, GroupId group);
   void lease_windows(Footprint& footprint, GroupId group);
   void write(SwitchId target, const TableWrites& writes);

@@ -2,19 +2,25 @@
 
 namespace weir::manager {
 
-Inventory::Inventory(const Network& network, unsigned entries, unsigned windows)
-    : entries_(entries), windows_(windows) {
-  std::size_t pools = 0;
+Inventory::Inventory(const Network& network, unsigned entries, unsigned windows, const Quotas& quotas)
+    : entries_(entries), windows_(windows), quotas_(quotas) {
+  std::size_t pools = 2;  // those of all_switches
   for (const Switch& each : network.switches) {
     tables_.push_back(pools);
-    pools += 1 + each.peers.size();
+    pools += 2 + each.peers.size();
   }
   stocks_.resize(pools);
 }
 
+unsigned Inventory::capacity(Pool pool) const {
+  if (pool.id == all_switches) return pool.port ? quotas_.streaming_trees : quotas_.trees;
+  if (pool.port == all_ports) return quotas_.streams_a_switch;
+  return pool.port ? windows_ : entries_;
+}
+
 bool Inventory::is_exhausted(Pool pool) const {
   const Stock& stock = stocks_[place(pool)];
-  return stock.returned.empty() && stock.holders.size() >= (pool.port ? windows_ : entries_);
+  return stock.returned.empty() && !stock.holders.empty() && stock.holders.size() >= capacity(pool);
 }
 
 std::uint16_t Inventory::take(Pool pool, GroupId holder) {

@@ -3,11 +3,13 @@
 #pragma once
 
 #include <cstdint>
+#include <optional>
 #include <variant>
 
 #include "driver/abi/descriptors.hpp"
 #include "driver/manager/members.hpp"
 #include "driver/manager/network.hpp"
+#include "driver/manager/terms.hpp"
 #include "hw/configuration.hpp"
 
 namespace weir::manager {
@@ -31,6 +33,14 @@ struct Ask {
   Holding need;
   bool wants_window;  // true also when the collective could do with an entry, but would be faster with a
                       // window
+
+  // Of the collective, from a member that has heard no Terms. If there are any, they judge it anew.
+  std::optional<hw::Signature> signature;
+
+  void set(Appetite appetite) {
+    need = appetite == Appetite::needs ? Holding::window : Holding::entry;
+    wants_window = appetite != Appetite::none;
+  }
 };
 
 // Answers Recall.
@@ -60,6 +70,7 @@ struct Answer {
   Holding holding;
   std::uint16_t entry;  // in the member's own switch
   std::uint64_t ask_again_at;
+  std::optional<Terms> terms;
 };
 
 // The member reports its Activity and starts no collective of the group until Resume.

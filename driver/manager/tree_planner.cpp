@@ -122,7 +122,8 @@ Port TreePlanner::choose_parent(SwitchId child, const std::vector<Distance>& dep
     const SwitchId parent = peers[port].id;
     const Mark& mark = marks_[parent];
     const bool is_short =
-        inventory_.is_exhausted({parent}) || (streams && inventory_.is_exhausted({child, port}));
+        inventory_.is_exhausted({parent}) ||
+        (streams && (inventory_.is_exhausted({child, port}) || inventory_.is_exhausted({parent, all_ports})));
     const Load& link = link_loads_[child][port];
     return std::tuple(is_short, !mark.node, -static_cast<int>(mark.suitors), link.trees,
                       switch_loads_[parent].trees, link.newest);
@@ -140,6 +141,7 @@ TreePlanner::Cost TreePlanner::cost(const Tree& tree, SwitchId root, bool stream
   std::uint64_t total = 0, newest = 0;
   for (const TreeNode& node : tree) {
     shortages += inventory_.is_exhausted({node.id});
+    shortages += streams && inventory_.is_exhausted({node.id, all_ports});
     if (!node.parent) continue;
     shortages += streams && inventory_.is_exhausted({node.id, node.parent});
     const Load& link = link_loads_[node.id][*node.parent];

@@ -1,6 +1,9 @@
 #include "mpich-netmod/netmod/communicator.hpp"
 
+#include <algorithm>
 #include <cstdlib>
+
+#include "rtl-sim/platform/sharp_text.hpp"
 
 namespace weir::netmod {
 namespace {
@@ -15,7 +18,8 @@ const char* variable(const char* name, const char* otherwise) {
 }  // namespace
 
 Policy::Policy()
-    : mode_(host::parse_mode(variable("WEIR_COLLECTIVES", "auto"))),
+    : sharp_(decode_sharp(variable("WEIR_SHARP", ""))),
+      mode_(sharp_ ? host::Mode::offload : host::parse_mode(variable("WEIR_COLLECTIVES", "auto"))),
       costs_(host::decode_costs(variable("WEIR_COSTS", ""))),
       rules_(host::parse_rules(variable("WEIR_RULES", ""))) {}
 
@@ -50,11 +54,26 @@ Members& Communicator::members() {
     // MPICH's algorithms serve an intercommunicator, so its members do not matter here.
     std::vector<int> ranks(comm.inter ? 1 : comm.size);
     for (int rank = 0; rank < std::ssize(ranks); ++rank) ranks[rank] = mpich->world_rank(handle_, rank);
-    members_.emplace(Members{ranks, {policy_.planner_for(ranks), comm.rank, policy_.mode()}});
+    planner_ = policy_.planner_for(ranks);
+    members_.emplace(Members{ranks, {planner_, comm.rank, policy_.mode()}});
   }
-  if (!are_rules_set_) members_->plans.set_rules(all_rules());
+  if (!are_rules_set_) members_->plans.set_rules(rules_ = all_rules());
   are_rules_set_ = true;
   return *members_;
+}
+
+// As under `auto`, only a blocking call whose path no rule names may leave the switches for speed.
+std::optional<host::Limit> Communicator::limit(const host::Facts& facts, const host::Problem& problem,
+                                               const Arithmetic& arithmetic) {
+  const std::optional<SharpKeys>& keys = policy_.sharp();
+  if (!keys || host::why_host(policy_.mode(), facts)) return std::nullopt;
+  if (const auto reason = sharp_limit(*keys, problem, arithmetic)) return reason;
+  const auto rule =
+      std::ranges::find_if(rules_, [&](const host::Rule& each) { return each.covers(problem); });
+  const bool is_free = facts.blocking && (rule == rules_.end() || rule->path == host::Rule::Path::automatic);
+  if (is_free && hosts_beat_sharp(*keys, policy_.costs(), *planner_, facts, problem))
+    return host::Limit::slower;
+  return std::nullopt;
 }
 
 Members& Communicator::leaders() {

@@ -5,6 +5,7 @@
 
 #include "host-lib/plans.hpp"
 #include "mpich-netmod/netmod/group.hpp"
+#include "mpich-netmod/netmod/sharp.hpp"
 
 namespace weir::netmod {
 
@@ -13,6 +14,8 @@ class Policy {
  public:
   Policy();
 
+  [[nodiscard]] const std::optional<SharpKeys>& sharp() const { return sharp_; }
+  [[nodiscard]] const host::Costs& costs() const { return costs_; }
   [[nodiscard]] host::Mode mode() const { return mode_; }
   [[nodiscard]] const host::Rules& rules() const { return rules_; }
 
@@ -20,6 +23,7 @@ class Policy {
   std::shared_ptr<host::Planner> planner_for(const std::vector<int>& world_ranks);
 
  private:
+  std::optional<SharpKeys> sharp_;
   host::Mode mode_;
   host::Costs costs_;
   host::Rules rules_;
@@ -44,6 +48,10 @@ class Communicator {
 
   Members& members();
 
+  // For Facts::limit. Call members() first.
+  std::optional<host::Limit> limit(const host::Facts& facts, const host::Problem& problem,
+                                   const Arithmetic& arithmetic);
+
   // The first member of each host. They make up the group, and stand in for it when the network refuses.
   Members& leaders();
 
@@ -67,6 +75,8 @@ class Communicator {
   MPI_Comm handle_;
   std::optional<std::string> rules_text_;
   bool are_rules_set_ = false;
+  host::Rules rules_;
+  std::shared_ptr<host::Planner> planner_;  // that of members_
   std::optional<Members> members_, leaders_;
   std::shared_ptr<Group> group_;
   std::uint64_t epoch_ = 0;

@@ -62,15 +62,16 @@ Operation::Operation(const weir_call& arguments, std::shared_ptr<Communicator> c
   }
   Members& members = communicator_->members();
   world_ranks_ = &members.world_ranks;
-  const host::Facts facts{call_.collective(),
-                          comm.size,
-                          comm.inter,
-                          call_.empty(),
-                          arithmetic_.obstacle,
-                          members.plans.placement().hosts() == 1,
-                          arguments.form == WEIR_BLOCKING};
+  host::Facts facts{call_.collective(),
+                    comm.size,
+                    comm.inter,
+                    call_.empty(),
+                    arithmetic_.obstacle,
+                    members.plans.placement().hosts() == 1,
+                    arguments.form == WEIR_BLOCKING};
   host::Problem problem = shared_problem(call_, arithmetic_);
   if (members.plans.has_schedules(facts)) staging_.emplace(call_, arithmetic_.packing, problem);
+  facts.limit = communicator_->limit(facts, problem, arithmetic_);
   plan_ = members.plans.find(problem, facts);
 
   // Ranks may start persistent calls in different orders. Only now are they sure to be in step.
@@ -178,9 +179,11 @@ void Operation::count(const Answer& answer) const {
     reason = answer.reason;
     label = host::lasting_label({answer.algorithm, answer.radix, plan_->method.sharing}, call_.collective());
   }
+  const char* const why = plan_->facts.limit ? host::describe(*plan_->facts.limit)
+                          : reason           ? host::describe(*reason)
+                                             : "";
   weir_rank_count_collective(call_.arguments().comm, host::name_of(call_.collective()),
-                             reason ? "host" : "switch", label, reason ? host::describe(*reason) : "",
-                             call_.bytes(), weir_rank_now() - began_);
+                             reason ? "host" : "switch", label, why, call_.bytes(), weir_rank_now() - began_);
 }
 
 }  // namespace weir::netmod

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "driver/manager/distances.hpp"
 #include "rtl-sim/fabric/kernel.hpp"
 
 namespace weir::sim {
@@ -10,9 +11,34 @@ namespace {
 // From a register write on the pins to its effect in the deepest table.
 constexpr Cycle write_settling = 4;
 
-manager::Limits limits_of(const Platform& platform) {
-  return {platform.switches.groups, platform.switches.windows, platform.manager.idle_time,
-          platform.manager.retry_calls};
+// About, through a switch of a tree: the mean of the way up and the way down.
+constexpr Cycle switch_latency = 20;
+
+// Whether a group's own slots fill half a link over the longest route, which is all that the hosts make of an
+// allreduce. This only chooses the path.
+bool pipelining_pays(const Platform& platform, const manager::Network& network) {
+  const SharpKeys& sharp = platform.sharp;
+  std::vector<manager::Distance> distances = distances_from(network, network.hosts[network.sites.front()].id);
+  std::erase(distances, manager::unreachable);
+  const Cycle switches = 1 + std::ranges::max(distances);
+  const Cycle flits = flits_for(platform.shape(), sharp.payload);
+  const Cycle round_trip = (switches + 1) * cycles_for(platform.link.latency, platform.switches.cycle) +
+                           switches * switch_latency + flits;
+  return 2 * flits * sharp.outstanding >= round_trip;
+}
+
+manager::Limits limits_of(const Platform& platform, const manager::Network& network) {
+  manager::Limits limits{platform.switches.groups, platform.switches.windows, platform.manager.idle_time,
+                         platform.manager.retry_calls};
+  const SharpKeys& sharp = platform.sharp;
+  if (!sharp.in_force) return limits;
+  if (sharp.streams_a_port != 0 && (limits.windows == 0 || sharp.streams_a_port < limits.windows))
+    limits.windows = sharp.streams_a_port;
+  limits.quotas = {sharp.streams_a_switch, sharp.trees, sharp.streaming_trees};
+  limits.terms = manager::Terms{
+      sharp.streams_from, sharp.streamed_collectives & ~sharp.collectives, pipelining_pays(platform, network),
+      cycles_for(sharp.latency, platform.switches.cycle), cycles_for(sharp.gap, platform.switches.cycle)};
+  return limits;
 }
 
 }  // namespace
@@ -26,7 +52,7 @@ Management::Management(const Platform& platform, const manager::Network& network
       latency_(std::max(cycles_for(platform.manager.latency, medium.cycle), medium.latency)),
       write_time_(std::max<Cycle>(cycles_for(platform.manager.write_time, medium.cycle), 1)),
       last_write_(network.switches.size()),
-      manager_(network, platform.shape(), limits_of(platform), *this),
+      manager_(network, platform.shape(), limits_of(platform, network), *this),
       alarm_(medium.cycle, [this](Cycle now) { return deliver(now); }) {}
 
 void Management::keep_trees(const manager::Network& network) {

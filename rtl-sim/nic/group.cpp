@@ -57,6 +57,7 @@ void Group::admit() {
       task.number = started_++;
       ++running_;
       task.windowed = verdict.windowed;
+      if (const auto& terms = lease_.terms()) task.ready_at = wiring_.transmitter().now() + terms->latency;
       task.outstanding = task.windowed ? 2 : 1;
       own_.waiting.push(&task);
       if (task.windowed && !pace_) pace_ = wiring_.transmitter().scheme().open_tree();
@@ -78,21 +79,21 @@ void Group::complete() {
 }
 
 // A collective streams only when all before it are agreed on, so a mismatch leaves later buffers untouched.
-bool Group::can_send(const Ring& ring) const {
-  return !ring.waiting.empty() && ring.sent - ring.received < ring.slots &&
-         (!ring.windowed || ring.waiting.front()->number <= agreed_);
+Cycle Group::due_in(const Ring& ring) const {
+  if (ring.waiting.empty() || ring.sent - ring.received >= ring.slots) return never;
+  const Task& task = *ring.waiting.front();
+  if (ring.windowed && task.number > agreed_) return never;
+  return std::max(task.ready_at, ring.windowed && pace_ ? pace_->due() : ring.gap_until);
 }
 
-Cycle Group::due() const {
-  if (can_send(own_)) return 0;
-  if (!can_send(window_)) return never;
-  return pace_ ? pace_->due() : 0;
-}
+Cycle Group::due() const { return std::min(due_in(own_), due_in(window_)); }
 
 // A mismatch can cancel a group's segments while it waits for its turn, and a result can lower its rate.
 std::optional<Packet> Group::take_turn(Cycle now) {
   if (due() > now) return std::nullopt;
-  return next_packet(can_send(own_) ? own_ : window_);
+  if (due_in(own_) > now) return next_packet(window_);
+  if (const auto& terms = lease_.terms()) own_.gap_until = now + terms->gap;
+  return next_packet(own_);
 }
 
 Packet Group::next_packet(Ring& ring) {

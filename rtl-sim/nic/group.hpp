@@ -38,6 +38,7 @@ class Group final : public Sender {
     std::uint64_t number = 0;  // among those started
     abi::Status status = abi::Status::ok;
     std::uint64_t refused_until = 0;
+    Cycle ready_at = 0;
   };
 
   struct InFlight {
@@ -49,11 +50,12 @@ class Group final : public Sender {
     bool windowed;
     unsigned slots, slot_bytes;
     std::uint64_t sent = 0, received = 0;
+    Cycle gap_until = 0;
     Fifo<Task*> waiting;
     Fifo<InFlight> in_flight;
   };
 
-  [[nodiscard]] bool can_send(const Ring& ring) const;
+  [[nodiscard]] Cycle due_in(const Ring& ring) const;
   [[nodiscard]] Packet next_packet(Ring& ring);
   void pace(const Task& task, const Operation::Segment& segment, Packet& packet);
   void observe(const Operation::Segment& result, bool is_last);

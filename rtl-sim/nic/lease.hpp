@@ -31,7 +31,14 @@ class Lease {
     return holding_ == manager::Holding::nothing ? std::nullopt : std::optional(entry_);
   }
 
+  // Of a SHArP-like baseline. They come with the first Answer.
+  [[nodiscard]] const std::optional<manager::Terms>& terms() const { return terms_; }
+
  private:
+  [[nodiscard]] manager::Appetite appetite(const hw::Signature& signature,
+                                           const hw::Configuration& shape) const;
+
+  std::optional<manager::Terms> terms_;
   manager::Holding holding_ = manager::Holding::nothing;
   std::uint16_t entry_ = 0;
   std::uint64_t no_entry_until_ = 0, no_window_until_ = 0;

@@ -25,13 +25,7 @@ TEST(Usage, EveryHelpHasAnExample) {
 }
 
 TEST(Usage, WhatIsNotBuiltIsRefusedByName) {
-  std::map<std::string, std::string> messages{
-      {"weir hw", "'hw' is not built yet; choose from run, bench, info"}};
-  for (const std::string name : {"sharp1", "sharp2", "sharp3"}) {
-    messages["weir bench bcast -n 2 --collectives " + name] =
-        name + "' is not built yet; choose from auto, switch,";
-  }
-  expect_refusals(messages);
+  expect_refusals({{"weir hw", "'hw' is not built yet; choose from run, bench, info"}});
 }
 
 TEST(Usage, RunNamesWhatIsWrong) {
@@ -95,7 +89,8 @@ TEST(Info, ShowsEveryKeyWithItsUnitDefaultAndSource) {
     const std::string source = key["source"];
     EXPECT_TRUE(key["name"] == "nic.latency"
                     ? source.starts_with("fitted")
-                    : source == "design" || source == "assumed" || source == "tuned");
+                    : source == "design" || source == "assumed" || source == "tuned" ||
+                          source.starts_with("as in `weir info --print"));
   }
   EXPECT_THAT(text, AllOf(HasSubstr("default 5.12ns (design)"), HasSubstr("16 ports, 512-bit flits")));
 }
