@@ -3,6 +3,15 @@
 #include <algorithm>
 
 namespace weir::sim {
+namespace {
+
+// A vector as short as an unpaced message makes no offer. Offers differ by member, and a switch takes unequal
+// headers one a cycle.
+bool has_a_rate(const Operation& operation) {
+  return operation.command().signature.length > abi::max_inline_bytes;
+}
+
+}  // namespace
 
 Group::Group(Wiring& wiring, abi::GroupHandle handle)
     : Sender(false),
@@ -83,7 +92,8 @@ Cycle Group::due_in(const Ring& ring) const {
   if (ring.waiting.empty() || ring.sent - ring.received >= ring.slots) return never;
   const Task& task = *ring.waiting.front();
   if (ring.windowed && task.number > agreed_) return never;
-  return std::max(task.ready_at, ring.windowed && pace_ ? pace_->due() : ring.gap_until);
+  const bool is_paced = ring.windowed && pace_ && has_a_rate(task.operation);
+  return std::max(task.ready_at, is_paced ? pace_->due() : ring.gap_until);
 }
 
 Cycle Group::due() const { return std::min(due_in(own_), due_in(window_)); }
@@ -116,7 +126,7 @@ Packet Group::next_packet(Ring& ring) {
     packet.link.flits = flits_for(wiring_.shape(), segment.length);
     packet.payload = segment.wants_result ? std::move(segment.payload) : segment.payload;
   }
-  if (ring.windowed && pace_) pace(task, segment, packet);
+  if (ring.windowed && pace_ && has_a_rate(task.operation)) pace(task, segment, packet);
   ring.in_flight.push(&task, std::move(segment));
   return packet;
 }
@@ -160,7 +170,8 @@ void Group::receive(const hw::SegmentHeader& header, const Payload& payload) {
     if (!ring.windowed) agreed_ = task.number + 1;
     if (!header.mismatch) task.operation.finish(arrived.segment, payload);
     if (--task.outstanding == 0) --running_;
-    if (ring.windowed && pace_) pace_->hear(wiring_.transmitter().now(), header);
+    if (ring.windowed && pace_ && has_a_rate(task.operation))
+      pace_->hear(wiring_.transmitter().now(), header);
     if (ring.windowed) observe(arrived.segment, task.outstanding == 0);
   }
   advance();

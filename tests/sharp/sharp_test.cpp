@@ -31,6 +31,12 @@ TEST(Sharp, TheOthersAddNoLatency) {
     EXPECT_NEAR(microseconds(rows(mode, "allreduce -n 16 -m 8:8")[0]), own, 0.006);  // a cycle
 }
 
+TEST(Sharp, WeirIsAsFastWhereSharpPipelines) {
+  const std::string calls = "allreduce -n 16 -m 1K:8K";
+  const json own = rows("switch", calls), other = rows("sharp2", calls);
+  for (std::size_t i = 0; i < 4; ++i) EXPECT_LT(microseconds(own.at(i)), 1.03 * microseconds(other.at(i)));
+}
+
 void expect_streams(const std::string& hosts) {
   EXPECT_GE(rows("sharp2", "allreduce -m 4M:4M -n " + hosts).at(0)["link_share"], 0.94);
   EXPECT_GE(rows("sharp3", "allreduce -m 4M:4M -n " + hosts).at(0)["link_share"], 0.94);
