@@ -15,16 +15,16 @@ struct Keys {
   SchemeKind scheme = SchemeKind::maxmin;
   double headroom = 0.02;
 
-  double dcqcn_kmin = 0.1, dcqcn_kmax = 0.4;  // of a router input's buffer
-  double dcqcn_pmax = 0.2;
+  double dcqcn_kmin = 0.1, dcqcn_kmax = 0.8;  // of a router input's buffer
+  double dcqcn_pmax = 0.02;
   Picoseconds dcqcn_cut_interval = std::chrono::microseconds(4);
   Picoseconds dcqcn_timer = std::chrono::microseconds(55);  // between increases
   double dcqcn_increase = 0.005;                            // of the link rate
-  double dcqcn_window = 1;                                  // in round trips; 0 is none
+  double dcqcn_window = 0;                                  // in round trips; 0 is none
 
-  double hpcc_utilisation = 1.1;
+  double hpcc_utilisation = 1.25;
   double hpcc_round_trips = 1.5;
-  unsigned hpcc_increase = 10;  // bytes
+  unsigned hpcc_increase = 5;  // bytes
 };
 
 }  // namespace weir::congestion

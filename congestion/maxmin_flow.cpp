@@ -9,7 +9,7 @@ namespace weir::congestion {
 namespace {
 
 // The time that a flow may make up for, after it waited for its turn on the link.
-constexpr Cycle catch_up = 1024;
+constexpr Cycle catch_up = 512;
 
 // What a rate packet costs a switch's output.
 constexpr unsigned question_flits = 2;
@@ -34,6 +34,7 @@ class MaxMinFlow final : public Pace {
     if (ask_at_ <= now) return {Turn::Kind::signal, ask(now)};
     if (!goes_on) return {};
     pacer_.charge(debt_of(flits));
+    if (is_hurried()) sent_ += debt_of(flits);
     return {Turn::Kind::data};
   }
 
@@ -54,6 +55,7 @@ class MaxMinFlow final : public Pace {
     bid_ = offer;
   }
 
+  [[nodiscard]] bool is_hurried() const override { return sent_ < advance_; }
   [[nodiscard]] double rate() const override { return pacer_.share(); }
 
  private:
@@ -122,7 +124,7 @@ class MaxMinFlow final : public Pace {
   FairShare& link_;
   Pacer pacer_;
   std::int64_t phase_;  // in 256ths
-  std::int64_t advance_;
+  std::int64_t advance_, sent_ = 0;
 
   hw::Bid bid_{};      // the last answer
   hw::Claim claim_{};  // what the links know

@@ -39,6 +39,9 @@ class Pace {
   virtual Turn take_turn(Cycle now, unsigned flits) = 0;
   virtual void hear(Cycle now, const Signal& answer) = 0;
 
+  // Whether it sends ahead of its rate, and so may go before the flows that keep to theirs.
+  [[nodiscard]] virtual bool is_hurried() const { return false; }
+
   // As a share of the link, header flits included.
   [[nodiscard]] virtual double rate() const = 0;
 };

@@ -16,10 +16,19 @@ namespace weir::experiments {
 namespace {
 
 using Settings = std::vector<std::string>;
+using Grid = std::vector<std::pair<std::string, Settings>>;  // keys, and the values to try
 
 Platform with(const std::string& preset, const std::string& scheme, Settings settings) {
   settings.push_back("congestion.scheme=" + scheme);
   return platform::resolve(preset, settings);
+}
+
+// DCQCN as the HPCC paper improves it, with the best values that `tuning` found for that.
+Settings with_window(const Settings& settings) {
+  Settings all{"congestion.dcqcn_window=0.5", "congestion.dcqcn_timer=150us",
+               "congestion.dcqcn_increase=0.02", "congestion.dcqcn_kmax=0.4", "congestion.dcqcn_pmax=0.2"};
+  all.insert(all.end(), settings.begin(), settings.end());
+  return all;
 }
 
 void keep_worst(Settling& worst, const Settling& each) {
@@ -122,13 +131,15 @@ void completion(const Settings& settings) {
           fmt::format("{}, {}", seed, scheme),
           apart(complete_flows, with("default", std::string(scheme), settings), Picoseconds(4ms), seed));
     }
+    print_completion(
+        fmt::format("{}, dcqcn+window", seed),
+        apart(complete_flows, with("default", "dcqcn", with_window(settings)), Picoseconds(4ms), seed));
   }
 }
 
 // One key at a time, twice over, on a seed that no result uses. It minimises the product of the short flows'
 // 99th percentile and the long flows' mean, so that neither is given up for the other.
-void tune(const std::string& scheme, const std::vector<std::pair<std::string, Settings>>& grid,
-          Settings best) {
+void tune(const std::string& scheme, const Grid& grid, Settings best) {
   std::map<std::string, double> costs;  // by the values of all keys
   const auto cost = [&](const Settings& settings) {
     const Platform platform = with("default", scheme, settings);
@@ -157,15 +168,15 @@ void tune(const std::string& scheme, const std::vector<std::pair<std::string, Se
 
 void tuning(const Settings& settings) {
   fmt::print("\n# Tuning: the short flows' 99th percentile and the long flows' mean, in us\n");
-  tune("dcqcn",
-       {{"congestion.dcqcn_window", {"0", "0.5", "1", "2"}},
-        {"congestion.dcqcn_timer", {"10us", "25us", "55us", "150us", "300us"}},
-        {"congestion.dcqcn_increase", {"0.0002", "0.001", "0.005", "0.02"}},
-        {"congestion.dcqcn_cut_interval", {"1us", "4us", "16us"}},
-        {"congestion.dcqcn_kmax", {"0.4", "0.8", "1.6"}},
-        {"congestion.dcqcn_kmin", {"0.03", "0.1", "0.3"}},
-        {"congestion.dcqcn_pmax", {"0.02", "0.2", "1"}}},
-       settings);
+  Grid dcqcn{{"congestion.dcqcn_timer", {"10us", "25us", "55us", "150us", "300us"}},
+             {"congestion.dcqcn_increase", {"0.0002", "0.001", "0.005", "0.02"}},
+             {"congestion.dcqcn_cut_interval", {"1us", "4us", "16us"}},
+             {"congestion.dcqcn_kmax", {"0.4", "0.8", "1.6"}},
+             {"congestion.dcqcn_kmin", {"0.03", "0.1", "0.3"}},
+             {"congestion.dcqcn_pmax", {"0.02", "0.2", "1"}}};
+  tune("dcqcn", dcqcn, settings);
+  dcqcn.insert(dcqcn.begin(), {"congestion.dcqcn_window", {"0.5", "1", "2"}});
+  tune("dcqcn", dcqcn, with_window(settings));
   tune("hpcc",
        {{"congestion.hpcc_round_trips", {"1", "1.5", "2"}},
         {"congestion.hpcc_increase", {"5", "10", "20", "40", "80"}},

@@ -66,6 +66,7 @@ class Flows {
     Flow(Flows& all, std::uint32_t place) : Sender(true), flows(all), id(place + 1) {}
 
     [[nodiscard]] Cycle due() const override;
+    [[nodiscard]] bool is_hurried() const override { return pace && pace->is_hurried(); }
     std::optional<Packet> take_turn(Cycle now) override;
     [[nodiscard]] unsigned next_flits() const;
     Packet next_packet();

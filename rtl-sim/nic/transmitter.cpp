@@ -26,7 +26,10 @@ void Transmitter::reconsider(Sender& sender) {
 void Transmitter::line_up(Sender& sender) {
   sender.is_in_line_ = true;
   sender.timer_ = never;
-  (sender.needs_credit_ ? message_turns_ : segment_turns_).push(next_ticket_++, &sender);
+  (!sender.needs_credit_ ? segment_turns_
+   : sender.is_hurried() ? hurried_turns_
+                         : message_turns_)
+      .push(next_ticket_++, &sender);
 }
 
 void Transmitter::forget(const Sender& sender) {
@@ -49,7 +52,7 @@ void Transmitter::take_timers(Cycle until) {
 
 Cycle Transmitter::next_work() const {
   Cycle send_at = timers_.empty() ? never : timers_.front().due;
-  if (!message_turns_.empty() || !answers_.empty())
+  if (!message_turns_.empty() || !hurried_turns_.empty() || !answers_.empty())
     send_at = std::min(send_at, has_credit() ? 0 : returning_credits_.next());
   if (!segment_turns_.empty()) send_at = 0;
   return std::max(send_at, link_free_at_);
@@ -61,6 +64,18 @@ void Transmitter::begin_cycle(Cycle cycle) {
   take_timers(cycle);
 }
 
+// Whoever has waited longest; but hurried flows may take three turns of four.
+Fifo<Transmitter::Turn>& Transmitter::next_line() {
+  if (!has_credit()) return segment_turns_;
+  const bool is_message =
+      !message_turns_.empty() &&
+      (segment_turns_.empty() || message_turns_.front().ticket < segment_turns_.front().ticket);
+  Fifo<Turn>& patient = is_message ? message_turns_ : segment_turns_;
+  const bool hurries = !hurried_turns_.empty() && (patient.empty() || hurried_in_a_row_ < 3);
+  hurried_in_a_row_ = hurries ? std::min(hurried_in_a_row_ + 1, 3U) : 0;
+  return hurries ? hurried_turns_ : patient;
+}
+
 std::optional<Packet> Transmitter::next_packet() {
   std::optional<Packet> packet;
   if (!answers_.empty() && has_credit()) {
@@ -68,10 +83,7 @@ std::optional<Packet> Transmitter::next_packet() {
     answers_.pop();
   }
   while (!packet) {
-    const bool is_message =
-        !message_turns_.empty() && has_credit() &&
-        (segment_turns_.empty() || message_turns_.front().ticket < segment_turns_.front().ticket);
-    Fifo<Turn>& turns = is_message ? message_turns_ : segment_turns_;
+    Fifo<Turn>& turns = next_line();
     if (turns.empty()) break;
     Sender& sender = *turns.front().sender;
     turns.pop();

@@ -19,6 +19,8 @@ class Sender {
   // From when it wants a turn, or `never`.
   [[nodiscard]] virtual Cycle due() const = 0;
 
+  [[nodiscard]] virtual bool is_hurried() const { return false; }
+
   // Nothing, if it has none to send after all.
   virtual std::optional<Packet> take_turn(Cycle now) = 0;
 
@@ -70,6 +72,7 @@ class Transmitter {
   [[nodiscard]] bool has_credit() const { return credits_ > packet_flits_; }
   void line_up(Sender& sender);
   void take_timers(Cycle until);
+  Fifo<Turn>& next_line();
   std::optional<Packet> next_packet();
 
   Ports& link_;
@@ -82,6 +85,8 @@ class Transmitter {
 
   // Segments need no credit, so they must be able to pass messages that have none.
   Fifo<Turn> message_turns_, segment_turns_;
+  Fifo<Turn> hurried_turns_;
+  unsigned hurried_in_a_row_ = 0;
   Fifo<Packet> answers_;
   std::vector<Timer> timers_;  // a heap; one that its sender no longer names is stale
   std::uint64_t next_ticket_ = 0;
