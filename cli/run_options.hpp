@@ -30,6 +30,7 @@ struct RunOptions {
   bool overwrite = false;
   std::filesystem::path replay;  // the results of an earlier run; empty if compute is not replayed
   bool trace = false;
+  std::filesystem::path packet_log;  // empty if there is none
 
   // From parse_collectives().
   void set_mode(const std::string& mode);

@@ -3,6 +3,7 @@
 #include <nlohmann/json.hpp>
 
 #include "cli/debug_options.hpp"
+#include "cli/packet_log_file.hpp"
 #include "cli/profile/options.hpp"
 #include "cli/profile/profiler.hpp"
 #include "cli/profile/recording.hpp"
@@ -37,6 +38,7 @@ std::vector<std::string> load_recording(const RunOptions& options) {
 void add_recording_options(Command& command, RunOptions& run) {
   add_trace_and_replay(command, run, true);
   add_debug_options(command, run.job);
+  add_packet_log_option(command, run);
 }
 
 Summary simulate(const RunOptions& options, const Machine& machine) {
@@ -46,6 +48,8 @@ Summary simulate(const RunOptions& options, const Machine& machine) {
   job.seed = options.machine.seed;
   job.recording = load_recording(options);
   job.journal = profiler.get();
+  const std::shared_ptr<std::FILE> packet_log = open_packet_log(options);
+  job.packet_log = packet_log.get();
   for (const std::string file : {profile_file, trace_file, recording_file}) {
     if (profiler != nullptr) job.unfinished_files.push_back(options.out / (file + ".partial"));
   }

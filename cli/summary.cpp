@@ -16,7 +16,8 @@ constexpr unsigned summary_format = 1;
 using Lines = std::vector<std::string>;
 
 std::string calls(const launch::CollectiveRow& row) {
-  return fmt::format("{} ({} call{}, {})", row.name, row.calls, row.calls == 1 ? "" : "s",
+  const std::string how = row.path == "switch" || row.algorithm.empty() ? "" : " by " + row.algorithm;
+  return fmt::format("{}{} ({} call{}, {})", row.name, how, row.calls, row.calls == 1 ? "" : "s",
                      readable_time(row.time));
 }
 
@@ -132,6 +133,9 @@ std::string Summary::text() const {
                           readable_time(outcome.simulated), wall_seconds, machine.description())};
   describe_collectives(outcome.collectives, lines);
   describe_time(*this, lines);
+  if (outcome.fabric.replays != 0)
+    lines.push_back(fmt::format("link errors: {} of {} packets were sent again", outcome.fabric.replays,
+                                outcome.fabric.packets));
   describe_background(outcome.fabric.background, lines);
   if (!machine.platform.has_rtl())
     lines.emplace_back("no RTL has this switch's shape, so it has not been checked against RTL");
@@ -183,6 +187,7 @@ Json Summary::json() const {
             {{"packets", outcome.fabric.packets},
              {"flits", outcome.fabric.flits},
              {"control_packets", outcome.fabric.control_packets},
+             {"replays", outcome.fabric.replays},
              {"switch_cycles", outcome.fabric.switch_cycles},
              {"groups_installed", outcome.fabric.groups_installed},
              {"groups_left", outcome.fabric.groups_left},

@@ -4,6 +4,7 @@
 #include <fstream>
 
 #include "cli/launch/supervisor.hpp"
+#include "cli/packet_log_file.hpp"
 #include "cli/progress.hpp"
 #include "cli/results_folder.hpp"
 #include "cli/traffic_options.hpp"
@@ -88,6 +89,8 @@ int execute(const TrafficOptions& options) {
   const auto started = std::chrono::steady_clock::now();
   auto watch = std::make_unique<Watch>();
   traffic::Observer observer{[&](Picoseconds simulated) { return watch->goes_on(simulated); }};
+  const std::shared_ptr<std::FILE> packet_log = open_packet_log(run);
+  observer.fabric.packet_log = packet_log.get();
   TrafficHistory history(machine);
   if (!run.out.empty()) {
     observer.on_flow = [&](const traffic::FlowRecord& flow) { csv.add(flow); };
@@ -120,6 +123,7 @@ Action declare_traffic(Command& command) {
       "Example:\n  weir traffic -n 64 --pattern uniform --load 0.5 --size 1KiB --pattern allreduce --count "
       "10");
   add_traffic_options(command, *options);
+  add_packet_log_option(command, options->run);
   return [options, &command] {
     options->run.job.command = command.typed();
     return execute(*options);

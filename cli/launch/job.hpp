@@ -39,6 +39,7 @@ struct Job {
   JournalListener* journal = nullptr;  // null if the ranks keep none
   Mpi mpi = Mpi::weir;
   Debugging debugging;
+  std::FILE* packet_log = nullptr;
   std::vector<std::string> unfinished_files;  // to be removed if the launcher is killed
 
   // Called a few times a wall-clock second with the simulated time reached, if set.

@@ -1,7 +1,7 @@
 include(${PROJECT_SOURCE_DIR}/hw/rtl/sources.cmake)
 
 weir_library(weir_engines
-  SOURCES check_engine.cpp load_switch_model.cpp
+  SOURCES check_engine.cpp describe.cpp load_switch_model.cpp
     fast/fast_engine.cpp fast/group_table.cpp fast/router.cpp fast/scheduler.cpp fast/tracker.cpp
   LINKS weir_congestion weir_kernels fmt::fmt ${CMAKE_DL_LIBS})
 

@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <vector>
 
+#include "rtl-sim/engines/describe.hpp"
 #include "rtl-sim/engines/fast/fast_engine.hpp"
 #include "rtl-sim/engines/fifo.hpp"
 
@@ -12,27 +13,10 @@ namespace weir::sim {
 namespace {
 
 std::string describe(const hw::Credit& credit) {
-  return fmt::format("a credit of {} flits on channel {}", credit.flits + 1, credit.vc);
+  return fmt::format("credit of {} flits on channel {}", credit.flits + 1, credit.vc);
 }
 
-std::string describe(const Packet& packet) {
-  if (const auto* message = std::get_if<hw::MessageHeader>(&packet.header)) {
-    return fmt::format("a {} packet from host {} to host {} (tag {:#x}, channel {}, {} payload flits)",
-                       name(message->opcode), message->source, packet.link.destination, message->tag,
-                       packet.link.vc, packet.link.flits);
-  }
-  if (const auto* rate = std::get_if<hw::RateHeader>(&packet.header)) {
-    return fmt::format("a rate {} from host {} to host {} (offer {} by link {})",
-                       rate->is_answer ? "answer" : "packet", rate->source, packet.link.destination,
-                       rate->offer.rate, rate->offer.link);
-  }
-  const auto& segment = std::get<hw::SegmentHeader>(packet.header);
-  return fmt::format("a {} segment going {} (entry {}, {} slot {}, {} {}, {} payload flits{})",
-                     name(segment.signature.collective), segment.down ? "down" : "up", segment.slot.entry,
-                     segment.slot.windowed ? "window" : "own", segment.slot.position,
-                     name(segment.signature.op), name(segment.signature.element_type), packet.link.flits,
-                     segment.mismatch ? ", mismatch" : "");
-}
+using sim::describe;
 
 // The cycles from a header to the last flit behind it.
 Cycle length(const Packet& packet) { return packet.link.flits; }
@@ -115,23 +99,25 @@ class CheckEngine final : public SwitchEngine {
   };
 
   [[nodiscard]] static std::string difference(const hw::Credit& fast, const hw::Credit& rtl) {
-    return fast == rtl ? "" : fmt::format("fast sends {}; rtl sends {}", describe(fast), describe(rtl));
+    return fast == rtl ? ""
+                       : fmt::format("fast sends the {}; rtl sends the {}", describe(fast), describe(rtl));
   }
 
   [[nodiscard]] static std::string difference(const Packet& fast, const Packet& rtl) {
     if (fast.link != rtl.link || fast.header != rtl.header) {
-      return fmt::format("the headers differ: fast sends {}; rtl sends {}", describe(fast), describe(rtl));
+      return fmt::format("the headers differ: fast sends the {}; rtl sends the {}", describe(fast),
+                         describe(rtl));
     }
     if (fast.payload.size() != rtl.payload.size()) {
-      return fmt::format("{} has {} bytes in fast and {} in rtl", describe(fast), fast.payload.size(),
+      return fmt::format("the {} has {} bytes in fast and {} in rtl", describe(fast), fast.payload.size(),
                          rtl.payload.size());
     }
     const std::byte* begin = fast.payload.data();
     const std::byte* end = begin + fast.payload.size();
     if (std::equal(begin, end, rtl.payload.data())) return "";
     const auto [ours, theirs] = std::mismatch(begin, end, rtl.payload.data());
-    return fmt::format("byte {} of {} is {:#04x} in fast and {:#04x} in rtl", ours - begin, describe(fast),
-                       std::to_integer<unsigned>(*ours), std::to_integer<unsigned>(*theirs));
+    return fmt::format("byte {} of the {} is {:#04x} in fast and {:#04x} in rtl", ours - begin,
+                       describe(fast), std::to_integer<unsigned>(*ours), std::to_integer<unsigned>(*theirs));
   }
 
   // Both engines have reported all that starts to leave up to cycle `end`.
@@ -144,8 +130,8 @@ class CheckEngine final : public SwitchEngine {
         next_due_ = std::min(next_due_, complete);
         return;
       }
-      std::string text = fast.next() > cycle  ? fmt::format("only rtl sends {}", describe(rtl.front()))
-                         : rtl.next() > cycle ? fmt::format("only fast sends {}", describe(fast.front()))
+      std::string text = fast.next() > cycle  ? fmt::format("only rtl sends the {}", describe(rtl.front()))
+                         : rtl.next() > cycle ? fmt::format("only fast sends the {}", describe(fast.front()))
                                               : difference(fast.pop(), rtl.pop());
       if (text.empty()) continue;
       if (cycle < first.cycle) first = {cycle, port, std::move(text)};

@@ -40,6 +40,7 @@ struct FabricCounters {
   std::uint64_t packets = 0;          // put on any link
   std::uint64_t flits = 0;            // of those
   std::uint64_t control_packets = 0;  // of those, the congestion scheme's own, each of one flit
+  std::uint64_t replays = 0;          // of damaged packets
   std::uint64_t switch_cycles = 0;    // in which a switch was looked at, over all switches
   std::uint64_t groups_installed = 0;
   std::uint64_t groups_left = 0;  // still in the switches

@@ -8,6 +8,7 @@
 
 #include "rtl-sim/engines/switch_engine.hpp"
 #include "rtl-sim/fabric/alarm.hpp"
+#include "rtl-sim/fabric/link_errors.hpp"
 #include "rtl-sim/fabric/monitor.hpp"
 #include "rtl-sim/nic/nic.hpp"
 
@@ -33,6 +34,8 @@ class Links final : public Ports {
   }
 
   void packet(unsigned port, Cycle cycle, Packet&& packet) override {
+    if (monitor) monitor->leave(port, cycle, packet);
+    if (errors) cycle = errors->delay(port, cycle, packet.link.flits + 1);
     ++medium_.packets;
     medium_.flits += packet.link.flits + 1;
     if (packet.link.kind == hw::PacketKind::rate) {
@@ -41,7 +44,6 @@ class Links final : public Ports {
                message == nullptr || message->opcode != hw::Opcode::background) {
       medium_.carries_until(cycle + medium_.latency + packet.link.flits);
     }
-    if (monitor) monitor->leave(port, cycle, packet);
     far_ends_[port].device->packet(far_ends_[port].port, cycle + medium_.latency, std::move(packet));
   }
 
@@ -49,7 +51,8 @@ class Links final : public Ports {
     far_ends_[port].device->credit(far_ends_[port].port, cycle + medium_.latency, credit);
   }
 
-  std::unique_ptr<Monitor> monitor;  // if anyone is interested
+  std::unique_ptr<Monitor> monitor;    // if anyone is interested
+  std::unique_ptr<LinkErrors> errors;  // if there are any
 
  private:
   struct End {

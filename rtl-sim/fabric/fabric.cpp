@@ -60,6 +60,7 @@ struct Fabric::Parts {
   void add_switches();
   void add_nics(std::span<Host* const> hosts);
   void add_monitors();
+  void add_errors();
   void add_background();
   [[nodiscard]] std::vector<LinkFigures> link_figures() const;
 
@@ -70,6 +71,7 @@ struct Fabric::Parts {
   bool keeps_links;
   Medium medium;
   Surroundings surroundings;
+  std::unique_ptr<PacketLog> log;
   std::deque<SwitchDevice> switches;
   std::deque<NicDevice> nics;  // by site
   Management management;
@@ -116,13 +118,24 @@ void Fabric::Parts::add_nics(std::span<Host* const> hosts) {
 
 void Fabric::Parts::add_monitors() {
   for (manager::SwitchId id = 0; id < switches.size(); ++id) {
-    switches[id].links.monitor = std::make_unique<Monitor>(
-        surroundings, network.link_from({id, 0}), surroundings.shape.ports, network.switches[id].routes);
+    switches[id].links.monitor =
+        std::make_unique<Monitor>(surroundings, log.get(), network.link_from({id, 0}),
+                                  surroundings.shape.ports, network.switches[id].routes);
   }
   for (std::size_t site = 0; site < nics.size(); ++site) {
-    nics[site].links.monitor =
-        std::make_unique<Monitor>(surroundings, network.sites[site], 1, std::span<const manager::Port>());
+    nics[site].links.monitor = std::make_unique<Monitor>(surroundings, log.get(), network.sites[site], 1,
+                                                         std::span<const manager::Port>());
   }
+}
+
+void Fabric::Parts::add_errors() {
+  traffic::Random seeds(~network.seed);
+  const auto damage = [&](Links& links, std::size_t ports) {
+    links.errors =
+        std::make_unique<LinkErrors>(platform.link.packet_error_rate, medium.latency, ports, seeds);
+  };
+  for (SwitchDevice& device : switches) damage(device.links, surroundings.shape.ports);
+  for (NicDevice& device : nics) damage(device.links, 1);
 }
 
 void Fabric::Parts::add_background() {
@@ -158,7 +171,10 @@ Fabric::Fabric(const Platform& platform, const Network& network, std::span<Host*
     : parts_(std::make_unique<Parts>(platform, network, observation)) {
   parts_->add_switches();
   parts_->add_nics(hosts);
-  if (observation.links || observation.observer != nullptr ||
+  if (platform.link.packet_error_rate != 0) parts_->add_errors();
+  if (observation.packet_log != nullptr)
+    parts_->log = std::make_unique<PacketLog>(observation.packet_log, network, platform.switches.cycle);
+  if (observation.links || observation.observer != nullptr || parts_->log ||
       congestion::make_marker(parts_->surroundings.control_of(0))) {
     parts_->add_monitors();
   }
@@ -211,8 +227,12 @@ FabricCounters Fabric::counters() const {
                           .take_overs = usage.take_overs,
                           .trees = parts_->management.trees(),
                           .background = parts_->surroundings.background};
-  for (const SwitchDevice& device : parts_->switches)
+  const auto replays = [](const Links& links) { return links.errors ? links.errors->replays() : 0; };
+  for (const SwitchDevice& device : parts_->switches) {
     counters.switch_cycles += device.engine->clocked_cycles();
+    counters.replays += replays(device.links);
+  }
+  for (const NicDevice& device : parts_->nics) counters.replays += replays(device.links);
   if (parts_->keeps_links) counters.links = parts_->link_figures();
   return counters;
 }

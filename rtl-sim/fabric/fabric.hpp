@@ -1,6 +1,7 @@
 // The simulated network: NICs, links, switches and the fabric manager, as SystemC processes.
 #pragma once
 
+#include <cstdio>
 #include <memory>
 
 #include "driver/manager/members.hpp"
@@ -16,6 +17,7 @@ class Observer;
 struct Observation {
   bool links = false;  // and trees
   Observer* observer = nullptr;
+  std::FILE* packet_log = nullptr;
 };
 
 // Build it before sc_start(), once a process. Its processes act only at multiples of switch.cycle, and their

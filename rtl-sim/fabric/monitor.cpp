@@ -4,9 +4,9 @@
 
 namespace weir::sim {
 
-Monitor::Monitor(const Surroundings& surroundings, std::size_t first_link, std::size_t ports,
+Monitor::Monitor(const Surroundings& surroundings, PacketLog* log, std::size_t first_link, std::size_t ports,
                  std::span<const manager::Port> routes)
-    : surroundings_(surroundings), first_link_(first_link), routes_(routes), outputs_(ports) {
+    : surroundings_(surroundings), log_(log), first_link_(first_link), routes_(routes), outputs_(ports) {
   if (routes.empty()) return;
   for (Output& output : outputs_) output.marker = congestion::make_marker(surroundings.control_of(0));
 }
@@ -41,6 +41,7 @@ void Monitor::leave(unsigned port, Cycle cycle, Packet& packet) {
     output.marker->mark(cycle, flits, output.waiting, packet.marks.flow != 0 ? packet.marks : unheard);
   }
   if (observer != nullptr) observer->left(first_link_ + port, cycle, packet, output.waiting);
+  if (log_ != nullptr) log_->add(first_link_ + port, cycle, packet);
 }
 
 LinkFigures Monitor::figures(unsigned port) const {

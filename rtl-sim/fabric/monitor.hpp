@@ -6,6 +6,7 @@
 
 #include "congestion/baselines.hpp"
 #include "rtl-sim/fabric/counters.hpp"
+#include "rtl-sim/fabric/packet_log.hpp"
 #include "rtl-sim/nic/surroundings.hpp"
 
 namespace weir::sim {
@@ -15,7 +16,7 @@ inline constexpr Cycle router_latency = 6;
 class Monitor {
  public:
   // `first_link` is the index of port 0's. A NIC has no routes.
-  Monitor(const Surroundings& surroundings, std::size_t first_link, std::size_t ports,
+  Monitor(const Surroundings& surroundings, PacketLog* log, std::size_t first_link, std::size_t ports,
           std::span<const manager::Port> routes);
 
   void arrive(Cycle cycle, const Packet& packet);
@@ -38,6 +39,7 @@ class Monitor {
   };
 
   const Surroundings& surroundings_;
+  PacketLog* log_;  // or null
   std::size_t first_link_;
   std::span<const manager::Port> routes_;
   std::vector<Output> outputs_;

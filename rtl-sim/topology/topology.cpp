@@ -4,6 +4,7 @@
 
 #include "rtl-sim/topology/builders.hpp"
 #include "rtl-sim/topology/channel_graph.hpp"
+#include "rtl-sim/topology/outages.hpp"
 #include "rtl-sim/topology/placement.hpp"
 #include "rtl-sim/topology/wiring.hpp"
 
@@ -73,6 +74,11 @@ void check_and_trim_channels(Network& network, const hw::Configuration& shape) {
 Network build_topology(const TopologyKeys& keys, const hw::Configuration& shape, Rank ranks) {
   check_keys_apply(keys);
   Network network = build_kind(keys, shape, hosts_needed(keys, shape, ranks));
+  take_down(network, keys.down, shape);
+  if (network.hosts.size() < ranks) {
+    reject("topology.down leaves {}, but the run needs {}; topology.hosts asks for a larger network",
+           count_of(network.hosts.size(), "host"), ranks);
+  }
   check_and_trim_channels(network, shape);
   network.description += fmt::format(", {}", count_of(network.switches.size(), "switch"));
   return network;

@@ -25,7 +25,7 @@ TEST(BrokenAlu, IsFoundByTheCheckEngine) {
   const Result result = validated_allreduce("switch", WEIR_BROKEN_SWITCH, "check");
   EXPECT_NE(result.status, 0) << result;
   EXPECT_THAT(result.err, testing::ContainsRegex(
-                              "the engines differ at switch .*, port [0-9], cycle [0-9]+: byte 0 of a"));
+                              "the engines differ at switch .*, port [0-9], cycle [0-9]+: byte 0 of the"));
 }
 
 TEST(BrokenAlu, IsTheOnlyCause) {

@@ -73,13 +73,13 @@ TEST(CheckEngine, NamesTheSwitchPortCycleAndPacketOfAnyDifference) {
   using testing::HasSubstr;
   EXPECT_EQ(verdict_on(Fault::none), "none");
   EXPECT_THAT(verdict_on(Fault::late_packet),
-              HasSubstr("switch leaf0, port 3, cycle 16: only fast sends a send packet"));
+              HasSubstr("switch leaf0, port 3, cycle 16: only fast sends the send packet"));
   EXPECT_THAT(verdict_on(Fault::early_packet), HasSubstr("port 3, cycle 15: only rtl sends"));
   EXPECT_THAT(verdict_on(Fault::lost_packet), HasSubstr("port 3, cycle 16: only fast sends"));
   EXPECT_THAT(verdict_on(Fault::wrong_header), HasSubstr("port 3, cycle 16: the headers differ"));
   EXPECT_THAT(verdict_on(Fault::wrong_last_byte), HasSubstr("byte 63 of"));
-  EXPECT_THAT(verdict_on(Fault::late_credit), HasSubstr("port 1, cycle 15: only fast sends a credit"));
-  EXPECT_THAT(verdict_on(Fault::wrong_credit), HasSubstr("rtl sends a credit of 4 flits"));
+  EXPECT_THAT(verdict_on(Fault::late_credit), HasSubstr("port 1, cycle 15: only fast sends the credit"));
+  EXPECT_THAT(verdict_on(Fault::wrong_credit), HasSubstr("rtl sends the credit of 4 flits"));
 }
 
 }  // namespace
