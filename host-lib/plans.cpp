@@ -25,7 +25,12 @@ const std::shared_ptr<const Plan>& Plans::find(const Problem& problem, const Fac
     return recent_.front();
   }
 
+  // Ranks that round differently must still choose alike.
+  std::fenv_t programs_modes;
+  std::fegetenv(&programs_modes);
+  std::fesetenv(FE_DFL_ENV);
   const Decision decision = planner_->decide(mode_, facts, problem, rules_);
+  std::fesetenv(&programs_modes);
   const Method& method = decision.chosen.method;
   Plan plan{problem, facts, method, decision.reason, lasting_label(method, problem.collective)};
   if (method.algorithm != Algorithm::mpich)

@@ -69,13 +69,13 @@ Staging::Staging(const Call& call, Packing packing, host::Problem& problem) {
     if (takes && !is_spared) output_ = (takes_ = Packed(*takes, packing)).data();
   }
 
-  if (call.arguments().sendbuf != MPI_IN_PLACE) {
-    problem.in_place = call.arguments().recvbuf == MPI_IN_PLACE;
-  } else if (!gives) {
-    problem.in_place = gives_what_it_takes_ = true;
-  } else {
+  // An argument that MPI ignores at this rank may be MPI_IN_PLACE too.
+  if (collective == Collective::scatter || collective == Collective::scatterv) {
+    problem.in_place = gives && call.arguments().recvbuf == MPI_IN_PLACE;
+  } else if (call.arguments().sendbuf == MPI_IN_PLACE) {
+    gives_what_it_takes_ = !gives;
     // Copies of the two sides lie apart.
-    problem.in_place = !gives_.is_copy() && !takes_.is_copy();
+    problem.in_place = !gives || (!gives_.is_copy() && !takes_.is_copy());
   }
   if ((problem.in_place && host::reduces(collective)) || (collective == Collective::bcast && gives)) {
     output_ = input_;

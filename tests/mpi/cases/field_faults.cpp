@@ -19,6 +19,13 @@ void ignored_arguments(const World& world) {
   MPI_Scatter(is_root ? values.data() : nullptr, is_root ? 1 : 0, is_root ? MPI_INT : MPI_DATATYPE_NULL, &got,
               1, MPI_INT, 2, MPI_COMM_WORLD);
   require(got == 10 + world.rank);
+
+  // What MPI ignores at a rank may as well be MPI_IN_PLACE.
+  int again = 0;
+  MPI_Scatter(is_root ? values.data() : MPI_IN_PLACE, 1, MPI_INT, &again, 1, MPI_INT, 2, MPI_COMM_WORLD);
+  std::vector<int> gathered(values.size());
+  MPI_Gather(&again, 1, MPI_INT, is_root ? gathered.data() : MPI_IN_PLACE, 1, MPI_INT, 2, MPI_COMM_WORLD);
+  require(again == got && (!is_root || gathered == values));
   run_all_kinds(MPI_COMM_WORLD, {.count = 3, .root = 2});
 }
 
