@@ -1,5 +1,6 @@
 #include "host-lib/plans.hpp"
 
+#include <cfenv>
 #include <set>
 
 #include "host-lib/algorithms/compose.hpp"
