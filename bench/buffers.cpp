@@ -6,7 +6,7 @@
 #include <cstring>
 #include <stdexcept>
 
-#include "rtl-sim/traffic/random.hpp"
+#include "driver/abi/random.hpp"
 
 namespace weir::bench {
 namespace {
@@ -90,7 +90,7 @@ std::uint64_t Buffers::scan_witness() const {
 
 // Salted, so that the same fault in two places or rounds does not cancel.
 std::uint64_t Buffers::as_result_of(unsigned member, std::uint64_t hash) const {
-  return traffic::Random(hash + (reference_.round << 16 | member)).bits();
+  return Random(hash + (reference_.round << 16 | member)).bits();
 }
 
 }  // namespace weir::bench

@@ -8,16 +8,15 @@
 #include "bench/agreement.hpp"
 #include "bench/call.hpp"
 #include "driver/abi/descriptors.hpp"
+#include "driver/abi/random.hpp"
 #include "driver/clock/epoch.hpp"
 #include "driver/clock/rank.h"
-#include "rtl-sim/traffic/random.hpp"
 
 namespace weir::bench {
 namespace {
 
 using namespace std::chrono_literals;
 using std::chrono::nanoseconds;
-using traffic::Random;
 
 // Long enough to need a stream window in every switch configuration, so it pays all of a group's set-up.
 constexpr std::uint64_t warm_up_size = 16 << 10;

@@ -160,7 +160,7 @@ void add_pattern_options(Command& command, std::vector<PatternOptions>& patterns
       [&](const auto& text) { patterns.back().sizes = text; });
   add("--count", "N", "Flows from each sender, or calls in each group (default 1)",
       [&](const auto& text) { patterns.back().count = parse_count(text, 1, 1'000'000'000); });
-  add("--load", "SHARE", "Runs an open loop at this share of link cycles, such as 0.5",
+  add("--load", "SHARE", "Runs an open loop, or lets flows arrive, at this share of the links, such as 0.5",
       [&](const auto& text) { patterns.back().load = parse_number(text, 0.0001, 1); });
   add("--type", "TYPE", type_help, [&](const auto& text) { patterns.back().type = parse_type(text); });
   add("--op", "OPERATOR", operator_help,

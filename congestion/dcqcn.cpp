@@ -5,7 +5,7 @@
 
 #include "congestion/baselines.hpp"
 #include "congestion/pacer.hpp"
-#include "rtl-sim/traffic/random.hpp"
+#include "driver/abi/random.hpp"
 
 namespace weir::congestion {
 namespace {
@@ -113,7 +113,7 @@ class Dcqcn final : public Scheme {
 
  private:
   Setting setting_;
-  traffic::Random random_;
+  Random random_;
 };
 
 class DcqcnMarker final : public Marker {

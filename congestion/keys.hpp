@@ -14,6 +14,7 @@ inline constexpr std::array<std::string_view, 4> scheme_names{"maxmin", "none", 
 struct Keys {
   SchemeKind scheme = SchemeKind::maxmin;
   double headroom = 0.02;
+  double run_ahead = 1;  // of a router input's buffer
 
   double dcqcn_kmin = 0.1, dcqcn_kmax = 0.8;  // of a router input's buffer
   double dcqcn_pmax = 0.02;

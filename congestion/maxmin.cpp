@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "rtl-sim/traffic/random.hpp"
+#include "driver/abi/random.hpp"
 
 namespace weir::congestion {
 namespace {
@@ -25,10 +25,11 @@ class MaxMin final : public Scheme {
     constexpr Cycle cycles_a_flit = 4;
     const auto flits = [&](std::uint64_t length) { return static_cast<Cycle>(length / setting_.flit_bytes); };
     const bool is_clear = flits(awaited) < setting_.round_trip + setting_.packet_flits;
-    if (flits(bytes) > setting_.buffer_flits) return {is_clear};
+    const auto most_lent = static_cast<Cycle>(setting_.keys.run_ahead * setting_.buffer_flits);
+    if (flits(bytes) > most_lent) return {is_clear};
     lent_until_ = std::max(lent_until_, now);
-    const Cycle advance = std::min(flits(bytes) + setting_.packet_flits,
-                                   setting_.buffer_flits - (lent_until_ - now) / cycles_a_flit);
+    const Cycle advance =
+        std::min(flits(bytes) + setting_.packet_flits, most_lent - (lent_until_ - now) / cycles_a_flit);
     lent_until_ += advance * cycles_a_flit;
     return {is_clear, static_cast<unsigned>(std::max<Cycle>(advance, 0))};
   }
@@ -39,7 +40,7 @@ class MaxMin final : public Scheme {
  private:
   Setting setting_;
   FairShare link_;
-  traffic::Random random_;
+  Random random_;
   Cycle lent_until_ = 0;
 };
 

@@ -50,6 +50,7 @@ class MaxMinFlow final : public Pace {
     // queue, so it now leaves that much room.
     if (after < before) pacer_.charge((before - after) * (std::min(now, late_from_) - heard_at_));
     heard_at_ = now;
+    quickest_answer_ = std::min(quickest_answer_, now - asked_at_);
     late_from_ = never;
     plan_question(now, std::abs(after - before), std::max(after, before), offer.link != bid_.link);
     bid_ = offer;
@@ -91,7 +92,8 @@ class MaxMinFlow final : public Pace {
     // The flow stops while its answer is later than a full buffer, and the chance queue of as many flows as
     // its rate suggests, would make it.
     const double packets = is_answered_ ? 32 + 2 * std::sqrt(1 / pacer_.share()) : 1;
-    late_from_ = now + setting_.round_trip + static_cast<Cycle>(packets * setting_.packet_flits);
+    late_from_ = now + std::max(setting_.round_trip, is_answered_ ? quickest_answer_ : 0) +
+                 static_cast<Cycle>(packets * setting_.packet_flits);
     return announce(now, {bid_, true});
   }
 
@@ -130,6 +132,7 @@ class MaxMinFlow final : public Pace {
   hw::Claim claim_{};  // what the links know
   bool is_answered_ = false;
   Cycle ask_at_, asked_at_ = 0, heard_at_, late_from_ = never, gap_ = 0;
+  Cycle quickest_answer_ = never;  // its route may be longer than any that the network sampled
 };
 
 }  // namespace

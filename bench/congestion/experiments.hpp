@@ -8,6 +8,8 @@
 
 namespace weir::experiments {
 
+inline constexpr unsigned most_flows = 1024;
+
 struct RandomFlows {
   Rank hosts;
   unsigned flows, trees;
@@ -25,7 +27,7 @@ struct Settling {
 };
 
 struct Fairness {
-  Settling at_first, after_half_have_left;
+  Settling at_first, after_half_have_left;  // from the first start, and from the first end
 };
 
 // A quarter of the flows go to a few hosts, so that rates differ widely.

@@ -3,6 +3,7 @@
 #include <cmath>
 #include <set>
 
+#include "bench/congestion/apart.hpp"
 #include "bench/congestion/experiments.hpp"
 #include "bench/congestion/witness.hpp"
 
@@ -12,7 +13,7 @@ namespace {
 using Streams = std::vector<const Witness::Stream*>;
 
 constexpr double tolerance = 0.02;
-constexpr Cycle phase = 70 * period, steady = 40 * period;
+constexpr Cycle phase = 64 * period, steady = 40 * period;
 
 std::vector<double> fair_rates(const Streams& streams, const std::vector<double>& capacities) {
   std::vector<congestion::Route> routes;
@@ -20,7 +21,7 @@ std::vector<double> fair_rates(const Streams& streams, const std::vector<double>
   return congestion::fair_rates(routes, capacities);
 }
 
-traffic::Flows random_flows(Rank hosts, unsigned count, traffic::Random& random) {
+traffic::Flows random_flows(Rank hosts, unsigned count, Random& random) {
   const Rank popular = std::max(count / 128, 2U);
   traffic::Flows flows;
   while (flows.size() < count) {
@@ -32,25 +33,16 @@ traffic::Flows random_flows(Rank hosts, unsigned count, traffic::Random& random)
   return flows;
 }
 
-// Sizes half of the flows so that they end after about one phase. Trees only put that off.
-unsigned let_half_leave(const Witness& witness, traffic::Flows& flows, traffic::Random& random) {
-  std::vector<congestion::Route> routes;
-  for (const traffic::Flow& flow : flows) routes.push_back(witness.route(flow.source, flow.destination));
-  const std::vector<double> rates = congestion::fair_rates(routes, witness.capacities());
-  unsigned leavers = 0;
-  for (std::size_t flow = 0; flow < flows.size(); ++flow) {
-    if (random.below(2) == 0) continue;
-    flows[flow].bytes = std::llround(rates[flow] / witness.rate_of(1, phase + 10 * period));
-    ++leavers;
-  }
-  return leavers;
+void expect_streams(std::size_t seen, std::size_t expected) {
+  if (seen != expected) throw std::runtime_error("a flow or a tree has never had a rate, or has lost it");
 }
 
-Settling judge(const Witness& witness, Cycle from, Cycle until) {
+Settling judge(const Witness& witness, std::size_t streams, Cycle from, Cycle until) {
   Streams live;
   for (const Witness::Stream& stream : witness.streams) {
     if (value_at(stream.allowed, until) != 0) live.push_back(&stream);
   }
+  expect_streams(live.size(), streams);
   std::vector<double> unused = witness.capacities();
   const std::vector<double> fair = fair_rates(live, unused);
   std::vector<unsigned> crowds(unused.size());
@@ -80,49 +72,66 @@ Settling judge(const Witness& witness, Cycle from, Cycle until) {
   return result;
 }
 
-Cycle first_start(const Witness& witness) {
-  Cycle first = sim::never;
-  for (const Witness::Stream& stream : witness.streams) {
-    if (!stream.is_tree) first = std::min(first, stream.allowed.at(0).at);
-  }
-  return first;
-}
-
 traffic::CollectivePattern allreduce(std::uint64_t bytes, unsigned groups, Rank members) {
   return {hw::Collective::allreduce, bytes,  1'000'000, hw::Operator::sum,
           hw::ElementType::int64,    groups, members};
 }
 
-}  // namespace
-
-Fairness settle(const Platform& platform, const RandomFlows& scenario) {
-  Witness witness(platform, scenario.hosts, scenario.seed);
-  traffic::Random random(scenario.seed);
-  traffic::Flows flows = random_flows(scenario.hosts, scenario.flows, random);
-  const unsigned leavers = let_half_leave(witness, flows, random);
-  traffic::Workload workload{scenario.hosts, {flows}, {}, {}, scenario.seed};
+traffic::Workload workload_of(const RandomFlows& scenario) {
+  Random random(scenario.seed);
+  traffic::Workload workload{
+      scenario.hosts, {random_flows(scenario.hosts, scenario.flows, random)}, {}, {}, scenario.seed};
   if (scenario.trees != 0)
     workload.parts.emplace_back(allreduce(endless, scenario.trees, scenario.hosts / 8));
+  return workload;
+}
 
-  Cycle first_end = sim::never;
-  witness.run(workload, [&](Cycle now) {
-    if (witness.ended != 0) first_end = std::min(first_end, witness.last_end);
-    return witness.ended == leavers && now > witness.last_end + phase;
-  });
-  return {judge(witness, first_start(witness), first_end - 1),
-          judge(witness, witness.last_end, witness.last_end + phase)};
+using Sent = std::array<std::uint64_t, most_flows>;
+
+// What each flow has moved by the end of the first phase.
+Sent rehearse(const Platform& platform, const RandomFlows& scenario) {
+  Witness witness(platform, scenario.hosts, scenario.seed);
+  witness.run(workload_of(scenario), [](Cycle now) { return now > phase; });
+  Sent sent{};
+  for (const Witness::Stream& stream : witness.streams) {
+    if (!stream.is_tree) sent.at(stream.number) = std::llround(value_at(stream.delivered, phase));
+  }
+  return sent;
+}
+
+}  // namespace
+
+// Half of the flows get the size that a rehearsal showed, so they all end within a packet of one moment.
+Fairness settle(const Platform& platform, const RandomFlows& scenario) {
+  const Sent sent = apart(rehearse, platform, scenario);
+  traffic::Workload workload = workload_of(scenario);
+  auto& flows = std::get<traffic::Flows>(workload.parts.front());
+  Random random(~scenario.seed);
+  unsigned leavers = 0;
+  for (std::size_t flow = 0; flow < flows.size(); ++flow) {
+    if (random.below(2) == 0) continue;
+    flows[flow].bytes = sent.at(flow);
+    ++leavers;
+  }
+
+  Witness witness(platform, scenario.hosts, scenario.seed);
+  witness.run(workload, [](Cycle now) { return now > 2 * phase; });
+  const std::size_t streams = scenario.flows + scenario.trees;
+  return {judge(witness, streams, witness.first_start, witness.first_end - 1),
+          judge(witness, streams - leavers, witness.first_end, 2 * phase)};
 }
 
 Streaming stream_against_flows(const Platform& platform, std::uint64_t vector_bytes, unsigned flows) {
   constexpr Rank hosts = 64;
   constexpr Cycle from = 10 * period, until = from + 200 * period;
   Witness witness(platform, hosts);
-  traffic::Random random(flows);
+  Random random(flows);
   witness.run({hosts, {random_flows(hosts, flows, random), allreduce(vector_bytes, 1, hosts)}},
               [](Cycle now) { return now > until; });
 
   Streams all;
   for (const Witness::Stream& stream : witness.streams) all.push_back(&stream);
+  expect_streams(all.size(), flows + 1);
   const std::vector<double> fair = fair_rates(all, witness.capacities());
   Streaming result{.worst_flow = 1e9};
   for (std::size_t number = 0; number < all.size(); ++number) {

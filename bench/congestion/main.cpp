@@ -131,6 +131,10 @@ void completion(const Settings& settings) {
           fmt::format("{}, {}", seed, scheme),
           apart(complete_flows, with("default", std::string(scheme), settings), Picoseconds(4ms), seed));
     }
+    Settings strict = settings;
+    strict.emplace_back("congestion.run_ahead=0");
+    print_completion(fmt::format("{}, strict maxmin", seed),
+                     apart(complete_flows, with("default", "maxmin", strict), Picoseconds(4ms), seed));
     print_completion(
         fmt::format("{}, dcqcn+window", seed),
         apart(complete_flows, with("default", "dcqcn", with_window(settings)), Picoseconds(4ms), seed));

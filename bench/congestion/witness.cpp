@@ -59,15 +59,15 @@ Witness::Stream& Witness::stream(const sim::FlowName& flow) {
   const auto [known, is_new] = numbers_.emplace(flow, streams.size());
   const bool is_tree = flow.kind == sim::FlowName::Kind::tree;
   if (is_new)
-    streams.push_back({is_tree, is_tree ? congestion::Route() : route(flow.source, flow.destination)});
+    streams.push_back({is_tree, (flow.lane & traffic::own_mask) - 1,
+                       is_tree ? congestion::Route() : route(flow.source, flow.destination)});
   return streams[known->second];
 }
 
 void Witness::allowed(const sim::FlowName& flow, Cycle now, double rate) {
   stream(flow).allowed.push_back({now, rate});
   if (rate != 0 || flow.kind == sim::FlowName::Kind::tree) return;
-  ++ended;
-  last_end = now;
+  first_end = std::min(first_end, now);
 }
 
 void Witness::delivered(const sim::FlowName& flow, Cycle now, std::uint64_t bytes) {
@@ -82,6 +82,7 @@ void Witness::queued(std::size_t link, Cycle now, std::uint64_t waiting) {
 
 void Witness::left(std::size_t link, Cycle now, const sim::Packet& packet, std::uint64_t waiting) {
   if (packet.link.kind == hw::PacketKind::rate) control_[link].push_back(now);
+  if (packet.link.kind == hw::PacketKind::message) first_start = std::min(first_start, now);
   queued(link, now, waiting);
 }
 
@@ -94,7 +95,9 @@ double Witness::delivered_rate(const Stream& stream, Cycle from, Cycle until) co
   const auto first = std::ranges::lower_bound(stream.delivered, from, {}, &Sample::at);
   const auto end = std::ranges::upper_bound(stream.delivered, until, {}, &Sample::at);
   if (end - first < 2) return 0;
-  return rate_of(std::prev(end)->value - first->value, std::prev(end)->at - first->at);
+  const Cycle span = std::prev(end)->at - first->at;
+  return rate_of(std::prev(end)->value - first->value,
+                 std::max(span, until - from - 2 * span / (end - first - 1)));
 }
 
 std::vector<double> Witness::control_shares(Cycle from, Cycle until) const {

@@ -31,6 +31,7 @@ class Witness final : private sim::Observer {
   // A flow, or a tree as its first member sees it.
   struct Stream {
     bool is_tree;
+    std::size_t number;  // of a flow, in its list
     congestion::Route route;
     History allowed;    // rates
     History delivered;  // bytes so far
@@ -43,7 +44,7 @@ class Witness final : private sim::Observer {
 
   [[nodiscard]] congestion::Route route(Rank source, Rank destination) const;
 
-  // Between the first and the last delivery in a span.
+  // Between the first and the last delivery in a span, unless that leaves out more than two of its gaps.
   [[nodiscard]] double delivered_rate(const Stream& stream, Cycle from, Cycle until) const;
   [[nodiscard]] double rate_of(double bytes, Cycle cycles) const;
 
@@ -54,8 +55,7 @@ class Witness final : private sim::Observer {
   const Platform& platform;
   const manager::Network network;
   std::vector<Stream> streams;
-  Cycle last_end = 0;  // of a flow
-  unsigned ended = 0;
+  Cycle first_start = sim::never, first_end = sim::never;  // of a flow
 
   bool watches_queues = false;
   History queue_steps;  // in flits, of any link; not in order

@@ -129,7 +129,7 @@ void Fabric::Parts::add_monitors() {
 }
 
 void Fabric::Parts::add_errors() {
-  traffic::Random seeds(~network.seed);
+  Random seeds(~network.seed);
   const auto damage = [&](Links& links, std::size_t ports) {
     links.errors =
         std::make_unique<LinkErrors>(platform.link.packet_error_rate, medium.latency, ports, seeds);

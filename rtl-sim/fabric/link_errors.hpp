@@ -4,16 +4,15 @@
 
 #include <vector>
 
+#include "driver/abi/random.hpp"
 #include "rtl-sim/engines/packet.hpp"
-#include "rtl-sim/traffic/random.hpp"
 
 namespace weir::sim {
 
 class LinkErrors {
  public:
   // Each link draws from a stream of its own, so the order in which devices run changes nothing.
-  LinkErrors(double rate, Cycle latency, std::size_t ports, traffic::Random& seeds)
-      : rate_(rate), latency_(latency) {
+  LinkErrors(double rate, Cycle latency, std::size_t ports, Random& seeds) : rate_(rate), latency_(latency) {
     while (links_.size() < ports) links_.push_back({seeds.split()});
   }
 
@@ -30,7 +29,7 @@ class LinkErrors {
 
  private:
   struct Link {
-    traffic::Random random;
+    Random random;
     Cycle free_at = 0;
   };
 

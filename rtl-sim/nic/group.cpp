@@ -3,15 +3,6 @@
 #include <algorithm>
 
 namespace weir::sim {
-namespace {
-
-// A vector as short as an unpaced message makes no offer. Offers differ by member, and a switch takes unequal
-// headers one a cycle.
-bool has_a_rate(const Operation& operation) {
-  return operation.command().signature.length > abi::max_inline_bytes;
-}
-
-}  // namespace
 
 Group::Group(Wiring& wiring, abi::GroupHandle handle)
     : Sender(false),
@@ -69,7 +60,12 @@ void Group::admit() {
       if (const auto& terms = lease_.terms()) task.ready_at = wiring_.transmitter().now() + terms->latency;
       task.outstanding = task.windowed ? 2 : 1;
       own_.waiting.push(&task);
-      if (task.windowed && !pace_) pace_ = wiring_.transmitter().scheme().open_tree();
+      // A vector that is gone within a few packets takes its room as short messages do.
+      if (task.windowed &&
+          4 * task.operation.command().signature.length > std::uint64_t{window_.slots} * window_.slot_bytes) {
+        if (!pace_) pace_ = wiring_.transmitter().scheme().open_tree();
+        task.is_paced = pace_ != nullptr;
+      }
       if (task.windowed) window_.waiting.push(&task);
     }
     admitted_.splice(admitted_.end(), queued_, queued_.begin());
@@ -92,8 +88,7 @@ Cycle Group::due_in(const Ring& ring) const {
   if (ring.waiting.empty() || ring.sent - ring.received >= ring.slots) return never;
   const Task& task = *ring.waiting.front();
   if (ring.windowed && task.number > agreed_) return never;
-  const bool is_paced = ring.windowed && pace_ && has_a_rate(task.operation);
-  return std::max(task.ready_at, is_paced ? pace_->due() : ring.gap_until);
+  return std::max(task.ready_at, ring.windowed && task.is_paced ? pace_->due() : ring.gap_until);
 }
 
 Cycle Group::due() const { return std::min(due_in(own_), due_in(window_)); }
@@ -126,7 +121,7 @@ Packet Group::next_packet(Ring& ring) {
     packet.link.flits = flits_for(wiring_.shape(), segment.length);
     packet.payload = segment.wants_result ? std::move(segment.payload) : segment.payload;
   }
-  if (ring.windowed && pace_ && has_a_rate(task.operation)) pace(task, segment, packet);
+  if (ring.windowed && task.is_paced) pace(task, segment, packet);
   ring.in_flight.push(&task, std::move(segment));
   return packet;
 }
@@ -136,11 +131,9 @@ Packet Group::next_packet(Ring& ring) {
 void Group::pace(const Task& task, const Operation::Segment& segment, Packet& packet) {
   const Cycle now = wiring_.transmitter().now();
   const hw::Configuration& shape = wiring_.shape();
-  const std::uint64_t round = std::uint64_t{window_.slots} * window_.slot_bytes;
   auto& header = std::get<hw::SegmentHeader>(packet.header);
   header.claim.counted = task.number < agreed_ && !task.operation.is_all_cut();
-  // A vector that is gone within a few packets takes its room as short messages do.
-  packet.link.paced = header.paced = 4 * task.operation.command().signature.length > round;
+  packet.link.paced = header.paced = true;
   if (segment.offset == 0) pace_->begin(now);
   const unsigned flits = task.operation.stays_at_root(segment) ? 0 : flits_for(shape, segment.length);
   pace_->send(now, flits + 1, segment.sends_payload, header);
@@ -170,8 +163,7 @@ void Group::receive(const hw::SegmentHeader& header, const Payload& payload) {
     if (!ring.windowed) agreed_ = task.number + 1;
     if (!header.mismatch) task.operation.finish(arrived.segment, payload);
     if (--task.outstanding == 0) --running_;
-    if (ring.windowed && pace_ && has_a_rate(task.operation))
-      pace_->hear(wiring_.transmitter().now(), header);
+    if (ring.windowed && task.is_paced) pace_->hear(wiring_.transmitter().now(), header);
     if (ring.windowed) observe(arrived.segment, task.outstanding == 0);
   }
   advance();

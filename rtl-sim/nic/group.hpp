@@ -33,7 +33,7 @@ class Group final : public Sender {
  private:
   struct Task {
     Operation operation;
-    bool windowed = false;
+    bool windowed = false, is_paced = false;
     unsigned outstanding = 0;  // rings that it waits in, and segments in flight
     std::uint64_t number = 0;  // among those started
     abi::Status status = abi::Status::ok;

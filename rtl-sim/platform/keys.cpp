@@ -187,6 +187,9 @@ std::vector<Key> make_keys() {
        design, "How flows get their rates; none leaves it to the links' credits", can_mark},
       {"congestion.headroom", factor(&Control::headroom, 0, 0.5), design,
        "maxmin: share of each link that is given to no flow"},
+      {"congestion.run_ahead", factor(&Control::run_ahead, 0, 16), design,
+       "maxmin: the longest message that may leave ahead of its rate, in router buffers; 0 is strict "
+       "max-min"},
       {"congestion.dcqcn_kmin", factor(&Control::dcqcn_kmin, 0, 256), tuned,
        "Queue from which packets may be marked, in router buffers"},
       {"congestion.dcqcn_kmax", factor(&Control::dcqcn_kmax, 0, 256), tuned,

@@ -1,8 +1,8 @@
 // Who sends to whom in a point-to-point pattern. No rank sends to itself.
 #pragma once
 
+#include "driver/abi/random.hpp"
 #include "rtl-sim/platform/platform.hpp"
-#include "rtl-sim/traffic/random.hpp"
 #include "rtl-sim/traffic/workload.hpp"
 
 namespace weir::traffic {

@@ -2,10 +2,10 @@
 
 #include <algorithm>
 
+#include "driver/abi/random.hpp"
 #include "rtl-sim/fabric/run_error.hpp"
 #include "rtl-sim/topology/wiring.hpp"
 #include "rtl-sim/traffic/hosts.hpp"
-#include "rtl-sim/traffic/random.hpp"
 
 namespace weir::traffic {
 

@@ -3,8 +3,8 @@
 
 #include <memory>
 
+#include "driver/abi/random.hpp"
 #include "rtl-sim/traffic/load.hpp"
-#include "rtl-sim/traffic/random.hpp"
 #include "rtl-sim/traffic/workload.hpp"
 
 namespace weir::traffic {

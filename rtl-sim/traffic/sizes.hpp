@@ -4,7 +4,7 @@
 #include <string>
 #include <vector>
 
-#include "rtl-sim/traffic/random.hpp"
+#include "driver/abi/random.hpp"
 
 namespace weir::traffic {
 

@@ -15,7 +15,7 @@ std::vector<double> times_of(const std::string& options) {
 
 TEST(EmptyFabric, ShortMessagesAreWithinTwoPercentOfNoControl) {
   for (const std::string bench :
-       {"pingpong -n 32 -m 8:8K -i 20", "allreduce -n 32 -m 8:8K --collectives switch",
+       {"pingpong -n 32 -m 8:8K -i 20", "allreduce -n 32 -m 8:16K -i 20 --collectives switch",
         "allreduce -n 16 -m 8:4K --collectives mpich"}) {
     const std::vector<double> ours = times_of(bench),
                               bare = times_of(bench + " --set congestion.scheme=none");

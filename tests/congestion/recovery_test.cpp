@@ -33,7 +33,7 @@ void expect_recovery(const Platform& platform, traffic::Workload workload, Picos
 }
 
 traffic::Flows churn(unsigned count, std::uint64_t most_bytes, Picoseconds within) {
-  traffic::Random random(count);
+  Random random(count);
   traffic::Flows flows;
   while (flows.size() < count) {
     flows.push_back({random.below(hosts), random.below(4), 1 + random.below(most_bytes),

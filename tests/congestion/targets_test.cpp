@@ -65,13 +65,14 @@ TEST(Streaming, AnAllreduceAndTheFlowsBesideItGetTheirShares) {
   EXPECT_GE(result.worst_flow, 0.9);
 }
 
-TEST(FullCompletion, OfShortFlowsBeatsNoneAndDcqcn) {
+TEST(FullCompletion, OfShortFlowsBeatsTheBaselines) {
   const auto p99 = [](const char* scheme) {
     return apart(complete_flows, under(scheme), Picoseconds(4ms), 2).short_p99;
   };
   const double ours = p99("maxmin");
   EXPECT_GE(p99("none"), 10 * ours);
   EXPECT_GE(p99("dcqcn"), 2 * ours);
+  EXPECT_GE(p99("hpcc"), ours);
 }
 
 }  // namespace

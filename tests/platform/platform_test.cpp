@@ -63,6 +63,7 @@ TEST_F(PlatformFile, EveryKeyReachesItsOwnMemberAndSurvivesJson) {
                                              "host.noise_length=28us",
                                              "congestion.scheme=none",
                                              "congestion.headroom=0.29",
+                                             "congestion.run_ahead=0.4",
                                              "congestion.dcqcn_kmin=30",
                                              "congestion.dcqcn_kmax=31",
                                              "congestion.dcqcn_pmax=0.32",
@@ -107,8 +108,8 @@ TEST_F(PlatformFile, EveryKeyReachesItsOwnMemberAndSurvivesJson) {
   EXPECT_THAT(switches, FieldsAre("full", 8, 512, 2048, 2ns, 9, 7, model));
   EXPECT_THAT(nic, FieldsAre(12ns, 13ns));
   EXPECT_THAT(host, FieldsAre(14ns, 15ns, 16ns, 17e9, 18e9, 0.1, 19ns, 26ns, 0.27, 28us));
-  EXPECT_THAT(congestion, FieldsAre(congestion::SchemeKind::none, 0.29, 30, 31, 0.32, 37us, 33us, 0.34, 39,
-                                    0.35, 38, 36));
+  EXPECT_THAT(congestion, FieldsAre(congestion::SchemeKind::none, 0.29, 0.4, 30, 31, 0.32, 37us, 33us, 0.34,
+                                    39, 0.35, 38, 36));
   EXPECT_THAT(manager, FieldsAre(20ns, 21ns, 22ns, 23));
   EXPECT_THAT(sharp,
               FieldsAre(3, 4, 1, SharpKeys::complex, 2048, 41, 42, 43, 44, 45, 46, 47, 48ns, 49ns, false));

@@ -6,7 +6,7 @@
 #include <cstdint>
 #include <numbers>
 
-namespace weir::traffic {
+namespace weir {
 
 // Steele, Lea and Flood's SplitMix64. Its state is so small that every rank can have a stream of its own.
 class Random {
@@ -55,4 +55,4 @@ class Gaps {
   double scale_;
 };
 
-}  // namespace weir::traffic
+}  // namespace weir
