@@ -39,7 +39,9 @@ Environment rank_environment(const Environment& additions) {
   environment["FI_PROVIDER_PATH"] = libraries;
   environment["FI_PROVIDER"] = "weir";
   environment["IPATH_NO_BACKTRACE"] = "1";  // or a crash hangs in the PSM library that libfabric links
-  environment["HWLOC_PLUGINS_PATH"] = "";   // they double the time to start
+  environment["UCX_MEM_EVENTS"] =
+      "no";  // or UCX reads the clock while its patch of mmap is half done, and hangs
+  environment["HWLOC_PLUGINS_PATH"] = "";  // they double the time to start
   for (const auto& [name, value] : additions) environment[name] = value;
 
   // Valgrind cuts this variable at every space.

@@ -6,7 +6,7 @@ namespace weir::launch {
 namespace {
 
 // The libraries' own shared memory would bypass the simulation, so each rank is told that it is alone.
-constexpr std::array<std::pair<const char*, const char*>, 11> settings{{
+constexpr std::array<std::pair<const char*, const char*>, 10> settings{{
     {"MPIR_CVAR_CH4_NETMOD", "ofi"},
     {"MPIR_CVAR_NOLOCAL", "1"},
     {"OMPI_MCA_pml", "cm"},
@@ -16,8 +16,7 @@ constexpr std::array<std::pair<const char*, const char*>, 11> settings{{
     {"OMPI_MCA_osc", "^ucx,rdma"},  // with no atomics, rdma crashes where this gives MPI_ERR_WIN
     {"OMPI_MCA_coll", "^han,hcoll,ucc"},
     {"OMPI_MCA_mpi_event_tick_rate",
-     "0"},                     // its timer runs on the real clock, and would read the simulated one
-    {"UCX_MEM_EVENTS", "no"},  // it would read the clock while its patch of mmap is half done, and hang
+     "0"},  // its timer runs on the real clock, and would read the simulated one
     {"PMIX_MCA_gds", "hash"},
 }};
 

@@ -33,6 +33,10 @@ void adopt(const nlohmann::json& recorded, const Command& command, RunOptions& r
   if (has_mode && !command.was_given("--collectives")) {
     run.collectives = parse_collectives(recorded.at("collectives_mode"));
   }
+  if (has_mode && !command.was_given("--mpi")) {
+    const Words names(launch::mpi_names.begin(), launch::mpi_names.end());
+    run.job.mpi = static_cast<launch::Mpi>(choose(recorded.at("mpi").get<std::string>(), names));
+  }
   if (!run.job.command.empty()) return;
   recorded.at("command").get_to(run.job.command);
   fmt::print(stderr, "weir: running the recorded command: {}\n", fmt::join(run.job.command, " "));

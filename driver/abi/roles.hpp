@@ -42,11 +42,8 @@ constexpr bool completes_requests(Role role) {
 // "Allreduce" for MPI_Allreduce, MPI_Iallreduce and MPI_Allreduce_init, but for the case of its first letter.
 constexpr std::string_view stem_of(std::string_view call) {
   if (call.starts_with("MPI_")) call.remove_prefix(4);
-  if (call.size() > 1 && call[0] == 'I' && !call.starts_with("In") && !call.starts_with("Is_")) {
-    call.remove_prefix(1);
-  } else if (call.starts_with("Ineighbor")) {
-    call.remove_prefix(1);
-  }
+  const bool is_word = call.starts_with("Is_") || (call.starts_with("In") && !call.starts_with("Ineighbor"));
+  if (call.size() > 1 && call[0] == 'I' && !is_word) call.remove_prefix(1);
   if (call.ends_with("_init")) call.remove_suffix(5);
   return call;
 }

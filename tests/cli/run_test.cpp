@@ -49,7 +49,7 @@ TEST(Run, SimulatedAndWallClockTimeAreToldApart) {
 
 TEST(Run, TheSummarysPlatformLoadsAgain) {
   const TemporaryFolder folder;
-  ASSERT_EQ(type("weir run -n 4 --platform torus-2d --set nic.gap=1.234ns --out a/b true",
+  ASSERT_EQ(type("weir run -n 4 --mpi none --platform torus-2d --set nic.gap=1.234ns --out a/b true",
                  {.folder = folder.path()})
                 .status,
             0);

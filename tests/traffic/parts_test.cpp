@@ -45,7 +45,7 @@ TEST(TrafficTimes, PercentilesAreNearestRanks) {
   EXPECT_EQ(times.p99.count(), 248);
   EXPECT_EQ(times.maximum.count(), 250);
   EXPECT_DOUBLE_EQ(times.mean_seconds, 125.5e-12);
-  EXPECT_FALSE(times_of({}));
+  EXPECT_FALSE(times_of(std::vector<Picoseconds>()));
 }
 
 TEST(TrafficTimes, HistogramIsExactForShortTimesAndWithinItsResolutionAbove) {
