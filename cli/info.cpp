@@ -131,7 +131,7 @@ int execute(const InfoOptions& options) {
 Action declare_info(Command& command) {
   const auto info = std::make_shared<InfoOptions>();
   command.footer(
-      "Examples:\n  weir info --platform dragonfly --set link.latency=200ns -n 256\n"
+      "Example:\n  weir info --platform dragonfly --set link.latency=200ns -n 256\n"
       "  weir info -n 128 --explain allreduce --size 64K");
   add_machine_options(command, info->machine, max_hosts);
   add_choice_options(command, info->choice);

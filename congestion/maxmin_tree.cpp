@@ -27,6 +27,10 @@ class MaxMinTree final : public TreePace {
     header.offer = echo_;
     header.claim.bid = bid_;
     link_.pass(now, header, has_payload);
+    // A switch takes equal segments together, so members with all of a link name none.
+    if (const std::uint16_t all = capacity_within(setting_.keys.headroom);
+        header.offer.rate >= all - all / 256)
+      header.offer = {.link = 0, .rate = all};
   }
 
   void hear(Cycle now, const hw::SegmentHeader& result) override {

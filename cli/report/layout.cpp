@@ -129,9 +129,9 @@ Ids walk_of(const Network& network) {
     is_placed[id] = true;
     order.push_back(id);
     const std::vector<manager::Peer>& peers = network.switches[id].peers;
-    for (auto peer = peers.rbegin(); peer != peers.rend(); ++peer) {
-      if (is_switch(*peer)) stack.push_back(peer->id);
-    }
+    std::for_each(peers.rbegin(), peers.rend(), [&](const manager::Peer& peer) {
+      if (is_switch(peer)) stack.push_back(peer.id);
+    });
   }
   return order;
 }

@@ -86,6 +86,9 @@ void drop_unreachable_switches(Network& network) {
   network.switches = std::move(kept);
   for (manager::SwitchPort& host : network.hosts) host.id = numbers[host.id];
   for (Switch& each : network.switches) {
+    std::erase_if(each.turns, [&](const manager::Turn& turn) {
+      return !is_switch(each.peers[turn.input]) || !is_switch(each.peers[turn.output]);
+    });
     for (Peer& end : each.peers) end.id = is_switch(end) ? numbers[end.id] : end.id;
   }
 }

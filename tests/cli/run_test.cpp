@@ -111,11 +111,11 @@ TEST(Solver, FailsIfItsAnswerIsWrong) {
 }
 
 TEST(Solver, TheSummaryShowsWhatWasOffloadedAndWhyTheRestWasNot) {
-  const Result result = weir_run({"-n", "4", bin("cg"), "100"});
+  const Result result = weir_run({"-n", "4", "--collectives", "switch", bin("cg"), "100"});
   EXPECT_THAT(result.err,
               testing::ContainsRegex("offloaded to the switches: [^\n]*reduce_scatter \\([0-9]+ calls"));
-  EXPECT_THAT(result.err,
-              testing::ContainsRegex("on the hosts: [^\n]*gatherv \\(1 call, [^\n]*reason: [a-zA-Z]"));
+  EXPECT_THAT(result.err, testing::ContainsRegex(
+                              "on the hosts: [^\n]*gatherv by [^(]+\\(1 call, [^\n]*reason: [a-zA-Z]"));
   for (const auto& row : result.summary["collectives"]) {
     EXPECT_EQ(row.at("path") == "switch", row.at("reason").get<std::string>().empty()) << row;
     EXPECT_GT(row.at("seconds"), 0) << row;

@@ -9,7 +9,7 @@ class FieldFault : public InEachMode {};
 INSTANTIATE_TEST_SUITE_P(, FieldFault, all_modes, name_mode);
 
 TEST_P(FieldFault, IgnoredArgumentsDoNotChangeThePath) {
-  EXPECT_EQ(paths_of(run_in_mode({"ignored_arguments"})), in_mode({{"switch", 31}}));
+  EXPECT_EQ(paths_of(run_in_mode({"ignored_arguments"})), in_mode({{"switch", 33}}));
 }
 
 TEST_P(FieldFault, OneSignatureInSeveralLayouts) {

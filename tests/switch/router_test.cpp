@@ -132,7 +132,7 @@ TEST(Router, IsNotClockedWhileIdle) {
   EXPECT_EQ(bench.engine->clocked_cycles(), 0);
   bench.send_message(0, 1, 3);
   bench.run(100'000);
-  EXPECT_LE(bench.engine->clocked_cycles(), 12);
+  EXPECT_LE(bench.engine->clocked_cycles(), 12 + 2 * 3);  // the packet, and the ends of two periods
 }
 
 }  // namespace

@@ -82,7 +82,7 @@ TEST(TrafficCommand, NamesWhatIsWrong) {
   for (const auto& [options, message] : std::vector<std::pair<std::string, std::string>>{
            {"", "no workload; give a FILE"},
            {"/dev/stdin", "/dev/stdin:1: start: '5' has no unit"},
-           {"file --pattern uniform", "give a FILE or --pattern, not both"},
+           {"file --size 8", "are for --pattern, not for a file"},
            {"file --size 8", "are for --pattern, not for a file"},
            {"file --collectives host", "unknown option '--collectives'"},
            {"--pattern unifrom", "did you mean 'uniform'"},

@@ -13,7 +13,8 @@ double share(const Json& figures, const char* which) { return figures.at(which).
 TEST(Mix, ASaturatingLoopCannotStarveABatchForEver) {
   const Json loop = workload(
       "-n 64 --platform torus-2d --duration 5us --pattern tornado --load 1 --size 1KiB --pattern "
-      "permutation");
+      "permutation" +
+      unpaced);
   EXPECT_THAT(loop.at("notes").dump(), HasSubstr("it was switched off"));
 }
 
@@ -25,7 +26,8 @@ TEST(Flows, TakeTheCyclesOfTheirLinksAndRouters) {
 }
 
 TEST(Flows, LongOnesAreOfferedAndFetched) {
-  const Json all = report("/dev/stdin", "0 1 1MiB 0").at("traffic"), figures = all.at("workloads").at(0);
+  const Json all = report("/dev/stdin" + unpaced, "0 1 1MiB 0").at("traffic"),
+             figures = all.at("workloads").at(0);
   const Ps time = in_nic(seen(0, 1, 1)) + crossing(1, 1) + crossing(1, 256 * 65) + nic_latency;
   EXPECT_EQ(completion(figures), time);
   EXPECT_NEAR(figures.at("delivered").at("bytes_per_second").get<double>(), 1e12 * (1 << 20) / time, 1);
@@ -47,7 +49,7 @@ TEST(Batch, OfAnIncastTakesTurnsOnOneLink) {
 }
 
 TEST(Batch, KeepsItsLinkBusyThroughAFullSendQueue) {
-  const Json figures = workload("--pattern tornado -n 4 --size 1KiB --count 3000");
+  const Json figures = workload("--pattern tornado -n 4 --size 1KiB --count 3000" + unpaced);
   EXPECT_EQ(completion(figures), seen(0, 1, 3000 * 17));
   EXPECT_EQ(figures.at("data_packets"), 4 * 3000);
 }
@@ -70,7 +72,8 @@ TEST(OpenLoop, AtALowLoadHasTheLatencyOfAnIdleFabric) {
 TEST(OpenLoop, CountsTheWaitOfASaturatedSource) {
   const Json figures = workload(
       "--pattern tornado -n 2 --load 1 --size 0 --warmup 1000cycles --duration 30000cycles --set "
-      "nic.gap=10.24ns");
+      "nic.gap=10.24ns" +
+      unpaced);
   EXPECT_EQ(figures.at("offered").at("count"), 2 * 30'000);
   EXPECT_NEAR(share(figures, "delivered"), 0.5, 1e-9);
   EXPECT_EQ(picoseconds(figures.at("latency").at("max_seconds")), seen(0, 1, 1) + 30'999 * cycle);
@@ -80,9 +83,9 @@ TEST(OpenLoop, CountsTheWaitOfASaturatedSource) {
 
 TEST(OpenLoop, OfAnIncastDeliversOneLinksWorth) {
   for (const std::string size : {"1KiB", "16KiB"}) {
-    EXPECT_NEAR(
-        share(workload("--pattern incast -n 5 --load 0.9 --duration 400us --size " + size), "delivered"),
-        0.25, 0.003);
+    const std::string options = "--pattern incast -n 5 --load 0.9 --duration 400us --size " + size;
+    EXPECT_NEAR(share(workload(options + unpaced), "delivered"), 0.25, 0.003);
+    EXPECT_NEAR(share(workload(options), "delivered"), 0.98 / 4, 0.003);
   }
 }
 
@@ -121,7 +124,7 @@ TEST(CollectivePattern, TakesEachOperatorAndType) {
 
 TEST(CollectivePattern, LeavesOutTheSetUpAndChargesTheHosts) {
   for (const std::string pattern : {"barrier", "allreduce --size 64KiB"}) {
-    const std::string options = "-n 32 --count 3 --pattern " + pattern;
+    const std::string options = std::string(unpaced).append(" -n 32 --count 3 --pattern ").append(pattern);
     const Json figures = workload(options);
     EXPECT_EQ(completion(figures, "mean"), completion(figures));
     EXPECT_EQ(completion(workload(options + " --set manager.latency=1ms")), completion(figures));

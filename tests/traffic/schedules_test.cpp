@@ -52,7 +52,7 @@ TEST(Schedule, ASendGoesBeforeACalcThatIsReadyWithIt) {
 
 TEST(Schedule, ALongMessageWaitsForItsReceive) {
   const Ps bulk_starts = in_nic(9000 * ns + 2 * overhead) + crossing(1, 1);
-  EXPECT_THAT(finishes({"send 16384b to 1", "c: calc 9000\nr: recv 16384b from 0\nr requires c"}),
+  EXPECT_THAT(finishes({"send 16384b to 1", "c: calc 9000\nr: recv 16384b from 0\nr requires c"}, unpaced),
               ElementsAre(bulk_starts + 3 * 65 * cycle + nic_latency + overhead,
                           bulk_starts + crossing(1, 4 * 65) + nic_latency + overhead));
 }

@@ -29,6 +29,9 @@ constexpr Ps seen(Ps time, int routers, int flits) {
 
 inline Ps picoseconds(const Json& seconds) { return std::llround(seconds.get<double>() * 1e12); }
 
+// With no pace and no rate packets, a time follows from the links and the routers alone.
+inline const std::string unpaced = " --set congestion.scheme=none";
+
 // `file` is what /dev/stdin holds.
 inline Json report(const std::string& options, const std::string& file = "") {
   return json_of("weir traffic --json " + options, {file});
