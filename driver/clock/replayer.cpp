@@ -28,6 +28,20 @@ bool comes_to_wait(abi::GapReader reader, std::string_view call) {
   return is_at_wait(reader) && reader.gap().call == call;
 }
 
+// Tests of several requests, one each, look like a loop. But all of them are made, whichever succeed.
+bool is_row_of_tests(abi::GapReader reader, const abi::Gap& measured) {
+  if (!measured.call.starts_with("MPI_Test")) return false;
+  while (is_in_loop(reader)) reader.skip_token();
+  return reader.token() == Token::anchor;
+}
+
+// Calls with no work, the last of which is an empty poll: the recorded polling goes on after them.
+bool leads_into_loop(abi::GapReader reader) {
+  if (reader.token() != Token::quiet) return false;
+  reader.skip_token();
+  return reader.gap().follows_empty_poll;
+}
+
 int width(std::string_view text) { return static_cast<int>(text.size()); }
 
 }  // namespace
@@ -38,18 +52,28 @@ Picoseconds Replayer::burst_for(const abi::Gap& measured, abi::ReplayReport& rep
   if (!measured.is_anchor) {
     match = match_between_anchors(measured);
   } else if (is_wait(measured) && !comes_to_wait(recorded_, measured.call)) {
-    match.is_realigned = true;
+    match = {.is_realigned = true, .is_moved = true};
   } else if (!match_anchor(measured, match, report)) {
     report.has_diverged = true;
     return measured.burst;
   }
+  weigh_fit(measured, match, report);
+  return match.burst;
+}
+
+// Where every call got its own gap, only the polls' answers have changed, and a difference is noise.
+void Replayer::weigh_fit(const abi::Gap& measured, const Match& match, abi::ReplayReport& report) {
   if (match.is_realigned) {
     report.is_realigned = true;
     // Two measurements of the same work differ, but not by this much.
     const auto [less, more] = std::minmax(match.burst, measured.burst);
-    if (more > 2 * less) report.misfit = std::min(report.misfit + (more - less), abi::end_of_time);
+    if (more > 2 * less) pending_ = std::min(pending_ + (more - less), abi::end_of_time);
   }
-  return match.burst;
+  has_moved_ = has_moved_ || match.is_moved;
+  if (!measured.is_anchor) return;
+  if (has_moved_) report.misfit = std::min(report.misfit + pending_, abi::end_of_time);
+  pending_ = {};
+  has_moved_ = false;
 }
 
 Replayer::Match Replayer::match_between_anchors(const abi::Gap& measured) {
@@ -57,7 +81,7 @@ Replayer::Match Replayer::match_between_anchors(const abi::Gap& measured) {
   if (!measured.follows_empty_poll && recorded_.gap().follows_empty_poll) {  // the loop has ended sooner
     if (is_at_wait(recorded_)) {
       pass_token(match);
-    } else if (!is_loop_working()) {
+    } else if (!is_loop_working() && !is_row_of_tests(recorded_, measured)) {
       while (is_in_loop(recorded_)) pass_token(match);
     }
   }
@@ -66,15 +90,14 @@ Replayer::Match Replayer::match_between_anchors(const abi::Gap& measured) {
   const abi::Gap& gap = recorded_.gap();
   const bool fits =
       recorded_.token() == Token::quiet || (recorded_.token() == Token::burst && gap.call == measured.call);
-  const bool outlasts = measured.follows_empty_poll && !gap.follows_empty_poll && calls_since_work_ >= near;
-  if (!fits || outlasts) return {match.burst, true};
+  const bool outlasts = measured.follows_empty_poll && !gap.follows_empty_poll && calls_since_work_ >= near &&
+                        !leads_into_loop(recorded_);
+  if (!fits || outlasts) return {.burst = match.burst, .is_realigned = true, .is_moved = true};
 
   const bool is_loops_work =
       gap.burst > Picoseconds{} && (gap.follows_empty_poll || measured.follows_empty_poll);
   calls_since_work_ = is_loops_work ? 0 : std::min(calls_since_work_ + 1, near);
-  match = {match.burst + gap.burst,
-           match.is_realigned || gap.follows_empty_poll != measured.follows_empty_poll};
-  recorded_.skip_gap();
+  take_gap(measured, match);
   return match;
 }
 
@@ -98,14 +121,21 @@ bool Replayer::match_anchor(const abi::Gap& measured, Match& match, abi::ReplayR
   }
   last_anchor_ = gap.call;
   calls_since_work_ = near;
-  match.burst += gap.burst;
-  match.is_realigned = match.is_realigned || gap.follows_empty_poll != measured.follows_empty_poll;
-  recorded_.skip_gap();
+  take_gap(measured, match);
   return true;
 }
 
+void Replayer::take_gap(const abi::Gap& measured, Match& match) {
+  const abi::Gap& gap = recorded_.gap();
+  match.burst += gap.burst;
+  match.is_realigned = match.is_realigned || gap.follows_empty_poll != measured.follows_empty_poll;
+  recorded_.skip_gap();
+}
+
 void Replayer::pass_token(Match& match) {
-  match = {std::min(match.burst + recorded_.gap().burst, abi::end_of_time), true};
+  match = {.burst = std::min(match.burst + recorded_.gap().burst, abi::end_of_time),
+           .is_realigned = true,
+           .is_moved = true};
   recorded_.skip_token();
 }
 

@@ -24,11 +24,14 @@ class Replayer {
   struct Match {
     Picoseconds burst{};
     bool is_realigned = false;
+    bool is_moved = false;  // the call did not get exactly one recorded gap
   };
 
   Match match_between_anchors(const abi::Gap& measured);
   bool match_anchor(const abi::Gap& measured, Match& match, abi::ReplayReport& report);
+  void take_gap(const abi::Gap& measured, Match& match);
   void pass_token(Match& match);
+  void weigh_fit(const abi::Gap& measured, const Match& match, abi::ReplayReport& report);
   [[nodiscard]] bool is_loop_working() const;
 
   abi::GapReader::Names names_{};
@@ -36,6 +39,10 @@ class Replayer {
   std::uint64_t anchors_ = 0;
   std::string_view last_anchor_ = "its start";
   unsigned calls_since_work_ = near;  // in a loop
+
+  // Since the last anchor.
+  Picoseconds pending_{};
+  bool has_moved_ = false;
 };
 
 }  // namespace weir::driver

@@ -24,7 +24,7 @@ Gaps calls(std::string_view letters) {
       continue;
     }
     next.is_anchor = letter == 'A' || letter == 'W';
-    next.call = letter == 'A' ? "anchor" : letter == 'W' ? "MPI_Wait" : letter == 'c' ? "clock" : "poll";
+    next.call = letter == 'A' ? "anchor" : letter == 'W' ? "MPI_Wait" : letter == 'c' ? "clock" : "MPI_Test";
     gaps.push_back(next);
     next = {.follows_empty_poll = letter == 'p' || (letter == 'c' && next.follows_empty_poll)};
   }
@@ -35,7 +35,7 @@ std::vector<std::byte> record(const Gaps& gaps) {
   std::vector<std::byte> bytes(gaps.size() * abi::GapWriter::most_bytes);
   std::byte* end = bytes.data();
   abi::GapWriter writer;
-  for (const abi::Gap& gap : gaps) end = writer.write(gap, gap.call.front(), end);
+  for (const abi::Gap& gap : gaps) end = writer.write(gap, gap.call[4], end);  // a letter that no two share
   bytes.resize(end - bytes.data());
   return bytes;
 }
@@ -83,6 +83,21 @@ TEST(Replayer, TellsWorkThatWasPutOffFromWorkThatWasNotDone) {
   EXPECT_EQ(put_off.report.misfit, 0us);
   EXPECT_EQ(not_done.report.misfit, 6us);
   EXPECT_EQ(replay("A2PA", "A2p2p2PA").report.misfit, 4us);
+}
+
+TEST(Replayer, TakesNoNoiseForMisfitWhereOnlyAPollsAnswerHasChanged) {
+  EXPECT_EQ(replay("Ap2pA", "AP9pA").report.misfit, 0us);
+  EXPECT_EQ(replay("AP2pA", "Ap9pA").report.misfit, 0us);
+  // Only work that moved between the same two anchors counts, and a wait is one.
+  EXPECT_EQ(replay("Ap2pWpPA", "AP9pWp3pPA").report.misfit, 3us);
+}
+
+TEST(Replayer, TakesARowOfTestsForNoLoop) {
+  const Replayed sooner = replay("ApppW5W5W5A", "APPPW5W5W5A"), later = replay("APPp5pWA", "Appp5pWA");
+  EXPECT_EQ(sooner.bursts, (Bursts{0, 0, 0, 0, 0, 5, 5, 5}));
+  EXPECT_EQ(sooner.report.misfit, 0us);
+  EXPECT_EQ(later.bursts, (Bursts{0, 0, 0, 0, 5, 0, 0}));
+  EXPECT_EQ(later.report.misfit, 0us);
 }
 
 std::string random_calls(std::mt19937& random, int anchors) {
