@@ -139,16 +139,19 @@ int main(int argc, char** argv) {
   const int layers = count_argument(argc, argv, 3, 8, 100), batch = count_argument(argc, argv, 4, 4, 4096);
   const int bucket_kib = count_argument(argc, argv, 5, 128, 1000000);
   Trainer trainer = {.bucket_size = (size_t)bucket_kib * 1024 / sizeof(float)};
+  const int is_valid = argc <= 6 && steps > 0 && width > 0 && layers > 0 && batch > 0 && bucket_kib > 0;
+  if (is_valid) { /* before MPI_Init, so that page faults are no part of any time */
+    trainer.model = model_create(width, layers, batch);
+    trainer.velocity = resident_floats(trainer.model.size);
+  }
   int status = 2;
   MPI_Init(&argc, &argv);
   MPI_Comm_dup(MPI_COMM_WORLD, &trainer.replicas);
   MPI_Comm_set_name(trainer.replicas, "replicas");
   MPI_Comm_rank(trainer.replicas, &trainer.rank);
   MPI_Comm_size(trainer.replicas, &trainer.ranks);
-  if (argc <= 6 && steps > 0 && width > 0 && layers > 0 && batch > 0 && bucket_kib > 0) {
-    trainer.model = model_create(width, layers, batch);
+  if (is_valid) {
     trainer.requests = allocate(layers, sizeof(MPI_Request));
-    trainer.velocity = allocate(trainer.model.size, sizeof(float));
     status = run(&trainer, steps);
     free(trainer.velocity);
     free(trainer.requests);

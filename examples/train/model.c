@@ -9,16 +9,29 @@ enum { weight_stream, input_stream };
 
 static size_t units(const Model* model) { return (size_t)model->batch * model->width; }
 
+float* resident_floats(size_t count) {
+  enum { floats_a_page = 4096 / sizeof(float) };
+  float* const floats = calloc(count + 1, sizeof(float));
+  if (floats == NULL) {
+    fprintf(stderr, "out of memory\n");
+    exit(1);
+  }
+  volatile float* const touched = floats; /* or the compiler would leave out writing 0 over 0 */
+  for (size_t i = 0; i < count; i += floats_a_page) touched[i] = 0;
+  touched[count] = 0;
+  return floats;
+}
+
 Model model_create(int width, int layers, int batch) {
   Model model = {.width = width, .layers = layers, .batch = batch, .layer_size = (size_t)width * (width + 1)};
   model.size = model.layer_size * layers;
-  model.weights = allocate(model.size, sizeof(float));
-  model.gradients = allocate(model.size, sizeof(float));
-  model.values = allocate(units(&model) * (layers + 1), sizeof(float));
-  model.slopes = allocate(units(&model) * layers, sizeof(float));
-  model.errors = allocate(units(&model), sizeof(float));
-  model.deltas = allocate(units(&model), sizeof(float));
-  model.targets = allocate(units(&model), sizeof(float));
+  model.weights = resident_floats(model.size);
+  model.gradients = resident_floats(model.size);
+  model.values = resident_floats(units(&model) * (layers + 1));
+  model.slopes = resident_floats(units(&model) * layers);
+  model.errors = resident_floats(units(&model));
+  model.deltas = resident_floats(units(&model));
+  model.targets = resident_floats(units(&model));
   return model;
 }
 

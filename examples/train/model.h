@@ -11,6 +11,9 @@ typedef struct {
   float *slopes, *errors, *deltas, *targets;
 } Model;
 
+/* Zeroes whose pages are in memory, so that their first use takes no page faults. */
+float* resident_floats(size_t count);
+
 Model model_create(int width, int layers, int batch);
 void model_free(Model* model);
 void model_randomise(Model* model);
