@@ -4,6 +4,7 @@
 #include <string>
 
 #include "cli/run_options.hpp"
+#include "rtl-sim/time/descriptor.hpp"
 
 namespace weir::cli {
 
@@ -19,10 +20,12 @@ inline constexpr const char* profile_file = "profile.sqlite";
 inline constexpr const char* trace_file = "trace.json";
 inline constexpr const char* recording_file = "compute.bursts";
 inline constexpr const char* comparison_file = "compare.json";
+inline constexpr const char* output_file = "output.txt";  // only in the folder of a comparison's mode
 
 class ResultsFolder {
  public:
   // Makes the folder, and refuses one that cannot take the results, before a long run is spent on them.
+  // Keeps other runs out while this exists.
   explicit ResultsFolder(const RunOptions& options);
 
   // These do nothing without --out.
@@ -30,15 +33,19 @@ class ResultsFolder {
   // Refuses a folder within this one that holds earlier results.
   void check_part(const std::string& name) const;
 
-  // Removes an earlier result, if that may be overwritten.
-  void forget(const std::string& name) const;
+  // Removes the earlier results and the report on them, if they may be overwritten.
+  void forget() const;
 
-  // The summary or the comparison comes first, and removes all earlier results.
+  // The summary or the comparison comes first, and forgets all earlier results.
   void keep(const std::string& name, const std::string& text) const;
 
  private:
+  void lock();
+  void check_file(const std::filesystem::path& name) const;
+
   std::filesystem::path folder_;
   bool overwrite_;
+  sim::Descriptor lock_;
 };
 
 }  // namespace weir::cli

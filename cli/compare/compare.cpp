@@ -50,9 +50,10 @@ std::string doubt_about(const Comparison::Mode& mode) {
 
 class Trials {
  public:
-  Trials(const CompareOptions& options, Comparison& comparison)
+  Trials(const CompareOptions& options, Comparison& comparison, const ResultsFolder& results)
       : options_(options),
         comparison_(comparison),
+        runner_(results),
         root_(options.run.out.empty() ? runner_.scratch() / "modes" : options.run.out) {}
 
   void run_once_each() {
@@ -64,6 +65,8 @@ class Trials {
       if (comparison_.method == Method::replay && recording.empty()) recording = root_ / mode.name;
     }
   }
+
+  [[nodiscard]] bool has_results() const { return runner_.has_results(); }
 
  private:
   // The modes take turns, so that a change in this machine's load meets them alike.
@@ -121,8 +124,11 @@ int compare(const CompareOptions& options) {
     comparison.modes.push_back({parse_collectives(mode)});
     results.check_part(mode);
   }
-  results.forget(comparison_file);  // it would describe folders that are about to change
-  Trials(options, comparison).run_once_each();
+  const bool has_results = [&] {
+    Trials trials(options, comparison, results);
+    trials.run_once_each();
+    return trials.has_results();
+  }();
 
   const Json json = comparison.json();
   if (options.json) {
@@ -131,7 +137,7 @@ int compare(const CompareOptions& options) {
     fmt::print("{}", comparison_table(json, machine));
   }
   if (comparison.exit_status != 0) fmt::print(stderr, "weir: no comparison: {}\n", comparison.cause);
-  results.keep(comparison_file, json_text(json));
+  if (has_results) results.keep(comparison_file, json_text(json));
   return comparison.exit_status;
 }
 

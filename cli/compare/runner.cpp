@@ -7,13 +7,14 @@
 
 #include <array>
 
+#include "cli/profile/partial_file.hpp"
 #include "cli/simulate.hpp"
+#include "cli/sweep/files.hpp"
 
 namespace weir::cli {
 namespace {
 
 constexpr int by_signal = 128;
-constexpr const char* output_file = "output.txt";
 
 // In milliseconds. A comparison that comes to the foreground then finds its terminal again.
 constexpr int patience = 500;
@@ -23,31 +24,6 @@ void copy_to_stderr(int file) {
   for (ssize_t count = 0; (count = read(file, bytes.data(), bytes.size())) > 0;) {
     std::fwrite(bytes.data(), 1, count, stderr);
   }
-}
-
-int run_into_folder(RunOptions options, bool is_quiet) {
-  const Machine machine(options.machine);
-  const ResultsFolder results(options);
-  const std::string name = options.out / output_file, failure = "cannot write " + name;
-  const sim::Descriptor output(sim::checked(
-      open(name.c_str(), O_WRONLY | O_CREAT | O_TRUNC | O_APPEND | O_CLOEXEC, 0666), failure.c_str()));
-  const sim::Descriptor unshown(sim::checked(open(name.c_str(), O_RDONLY | O_CLOEXEC), failure.c_str()));
-  dup2(output.get(), STDOUT_FILENO);
-
-  if (!is_quiet) options.job.on_progress = [&](Picoseconds /*simulated*/) { copy_to_stderr(unshown.get()); };
-  const Summary summary = simulate(options, machine);
-
-  // Ctrl-C comes twice, the second time from the parent, and must not cut off the results.
-  sigset_t all;
-  sigfillset(&all);
-  sigprocmask(SIG_BLOCK, &all, nullptr);
-  if (is_quiet && summary.outcome.exit_status == 0) {
-    keep(summary, results);
-  } else {
-    copy_to_stderr(unshown.get());
-    report(summary, results);
-  }
-  return summary.outcome.exit_status;
 }
 
 }  // namespace
@@ -63,7 +39,7 @@ Runner::Scratch::~Scratch() {
   std::filesystem::remove_all(path, ignored);
 }
 
-Runner::Runner() : input_(scratch() / "input") {}
+Runner::Runner(const ResultsFolder& comparison) : comparison_(comparison), input_(scratch() / "input") {}
 
 int Runner::run(const RunOptions& options, bool is_quiet) {
   if (const std::optional<int> signal = signals_.interruption()) return by_signal + *signal;
@@ -73,6 +49,44 @@ int Runner::run(const RunOptions& options, bool is_quiet) {
   const pid_t child = sim::checked(fork(), "cannot start a run");
   if (child == 0) become_run(options, is_quiet, parent);
   return wait_for(child);
+}
+
+int Runner::run_into_folder(RunOptions options, bool is_quiet) const {
+  const Machine machine(options.machine);
+  const ResultsFolder results(options);
+  profile::PartialFile kept_output(options.out / output_file);
+  const std::string name = kept_output.path(), failure = "cannot write " + name;
+  const sim::Descriptor output(
+      sim::checked(open(name.c_str(), O_WRONLY | O_APPEND | O_CLOEXEC), failure.c_str()));
+  const sim::Descriptor unshown(sim::checked(open(name.c_str(), O_RDONLY | O_CLOEXEC), failure.c_str()));
+  dup2(output.get(), STDOUT_FILENO);
+
+  if (!is_quiet) options.job.on_progress = [&](Picoseconds /*simulated*/) { copy_to_stderr(unshown.get()); };
+  const Summary summary = [&] {
+    try {
+      return simulate(options, machine);
+    } catch (const std::exception&) {
+      copy_to_stderr(unshown.get());
+      throw;
+    }
+  }();
+
+  // Ctrl-C comes twice, the second time from the parent, and must not cut off the results.
+  sigset_t all;
+  sigfillset(&all);
+  sigprocmask(SIG_BLOCK, &all, nullptr);
+  if (!has_results()) {
+    sweep::open_to_append(sign_of_results());
+    comparison_.forget();
+  }
+  kept_output.keep();
+  if (is_quiet && summary.outcome.exit_status == 0) {
+    keep(summary, results);
+  } else {
+    copy_to_stderr(unshown.get());
+    report(summary, results);
+  }
+  return summary.outcome.exit_status;
 }
 
 void Runner::become_run(const RunOptions& options, bool is_quiet, pid_t parent) {

@@ -101,6 +101,11 @@ std::vector<Finding> obstacles(const Run& run) {
   return found;
 }
 
+Finding caution_on_mpich() {
+  return {"The gain is over MPICH's own algorithms.",
+          "Better algorithms on the hosts may give part of it; mode host shows how much."};
+}
+
 Finding caution_on_sharp() {
   return {"A sharp mode is SHArP's published limits on Weir's links.",
           "It is no measurement of SHArP. sharp1 also adds fitted latency, so read a gain over it beside the "
@@ -126,8 +131,7 @@ std::vector<Finding> cautions(const Results& results) {
   }
   if (const Contest contest(results);
       contest.reference != nullptr && contest.reference->mode == "mpich" && contest.subject->may_offload()) {
-    found.push_back({"The gain is over MPICH's own algorithms.",
-                     "Better algorithms on the hosts may give part of it; mode host shows how much."});
+    found.push_back(caution_on_mpich());
   }
   if (std::ranges::any_of(results.runs, &Run::is_sharp)) found.push_back(caution_on_sharp());
   if (!results.runs.at(0).has_rtl)

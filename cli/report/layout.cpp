@@ -90,8 +90,22 @@ void lay_out_levels(Layout& layout, const Network& network, double width) {
   }
 }
 
+// Where each switch stands in a torus. Its name tells, as its number does not once another is down. Empty if
+// they do not fit the shape, or fill under a quarter of it.
+Ids places_in_torus(const Network& network, const Ids& shape) {
+  constexpr std::string_view prefix = "node";
+  const std::size_t size = shape[0] * shape[1] * shape[2];
+  Ids places;
+  for (const manager::Switch& each : network.switches) {
+    if (!each.name.starts_with(prefix)) return {};
+    places.push_back(std::strtoul(each.name.c_str() + prefix.size(), nullptr, 10));
+    if (places.back() >= size) return {};
+  }
+  return size <= 4 * places.size() ? places : Ids();
+}
+
 // A third dimension runs up and to the right, within the cell of the other two.
-void lay_out_grid(Layout& layout, const Network& network, const Ids& shape, double width) {
+void lay_out_grid(Layout& layout, const Network& network, const Ids& shape, const Ids& places, double width) {
   const bool is_deep = shape[2] > 1;
   const double room = width - 2 * margin, across = is_deep ? room / 75 : room / 20;
   const Ids merged{parts_a_node(shape[0], across), parts_a_node(shape[1], std::min(across, 16.0)),
@@ -106,8 +120,9 @@ void lay_out_grid(Layout& layout, const Network& network, const Ids& shape, doub
   layout.most_merged = merged[0] * merged[1] * merged[2];
   layout.nodes.resize(sides[0] * sides[1] * sides[2]);
   for (std::size_t id = 0; id < network.switches.size(); ++id) {
-    const std::size_t x = id % shape[0] / merged[0], y = id / shape[0] % shape[1] / merged[1];
-    const std::size_t z = id / shape[0] / shape[1] / merged[2];
+    const std::size_t place = places[id];
+    const std::size_t x = place % shape[0] / merged[0], y = place / shape[0] % shape[1] / merged[1];
+    const std::size_t z = place / shape[0] / shape[1] / merged[2];
     layout.switch_nodes[id] = x + sides[0] * (y + sides[1] * z);
     Layout::Node& node = layout.nodes[layout.switch_nodes[id]];
     if (!node.name.empty()) continue;
@@ -171,12 +186,13 @@ Layout::Layout(const Network& network, const std::string& description, double wi
   for (std::size_t& side : shape) {
     if (*next != ' ' && *next != 'x') break;
     char* end = nullptr;
-    side = std::min(std::strtoul(next + 1, &end, 10), network.switches.size());
+    side = std::min(std::strtoul(next + 1, &end, 10), 4 * network.switches.size());
     next = end;
   }
   const std::size_t switches = network.switches.size();
-  if (description.starts_with("torus") && shape[0] * shape[1] * shape[2] == switches) {
-    lay_out_grid(*this, network, shape, width);
+  if (const Ids places = places_in_torus(network, shape);
+      description.starts_with("torus") && !places.empty()) {
+    lay_out_grid(*this, network, shape, places, width);
   } else if (description.starts_with("dragonfly") && shape[0] * shape[1] == switches) {
     lay_out_circle(*this, network, all_of(switches), shape[1], width);
   } else {

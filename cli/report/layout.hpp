@@ -10,7 +10,7 @@ namespace weir::report {
 struct Layout {
   struct Node {
     plot::Point at;
-    std::string name;  // of its first part, or of the first and the last
+    std::string name;  // of its first part, or of the first and the last; empty for a gap in a torus
     bool is_host = false;
     bool shows_name = false;
   };

@@ -66,6 +66,7 @@ class Picture {
     }
     for (std::size_t i = 0; i < placed.nodes.size(); ++i) {
       const Layout::Node& node = placed.nodes[i];
+      if (node.name.empty()) continue;
       const double size = node.is_host ? 5 : placed.node_size;
       canvas.patch({node.at.x - size / 2, node.at.y - size / 2, size, size},
                    node_levels_[i] == 0 ? "#8995a1" : pens[node_levels_[i]].colour, node.name);

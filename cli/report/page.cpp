@@ -8,6 +8,8 @@
 
 #include "cli/plot/text.hpp"
 
+#include "cli/report/own_files.hpp"
+
 namespace weir::report {
 namespace {
 

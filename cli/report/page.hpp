@@ -37,9 +37,6 @@ struct Page {
   Html body;
 };
 
-// Near the start of every file that `weir report` writes.
-inline constexpr std::string_view signature = "<!-- Written by weir report -->";
-
 std::string as_html(const Page& page);
 std::string as_text(const Page& page);
 std::string as_json(const std::vector<Page>& pages);  // an object for one, or else a list

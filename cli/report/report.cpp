@@ -1,8 +1,7 @@
 #include "cli/report/report.hpp"
 
-#include <fstream>
-
 #include "cli/profile/partial_file.hpp"
+#include "cli/report/own_files.hpp"
 #include "cli/report/sections.hpp"
 #include "cli/report/shares.hpp"
 #include "rtl-sim/platform/words.hpp"
@@ -19,17 +18,11 @@ struct Options {
   bool json = false, overwrite = false;
 };
 
-bool is_own(const fs::path& file) {
-  std::string start(64, '\0');
-  std::ifstream(file).read(start.data(), std::ssize(start));
-  return start.find(report::signature) != std::string::npos;
-}
-
 void check_free(const fs::path& file, bool overwrite) {
   const fs::file_status status = fs::symlink_status(file);
   if (!exists(status)) return;
   if (!is_regular_file(status)) refuse("'{}' is not an ordinary file; name another", file.string());
-  if (!overwrite && fs::file_size(file) > 0 && !is_own(file))
+  if (!overwrite && fs::file_size(file) > 0 && !report::is_own(file))
     refuse("'{}' was not written by weir report; name another file, or add --overwrite", file.string());
 }
 
@@ -57,7 +50,7 @@ int write_report(Options options) {
   if (!options.others.empty() && options.chart.empty()) refuse("--with needs --chart");
   std::vector<Results> all{report::read_results(options.folder)};
   for (const fs::path& other : options.others) all.push_back(report::read_results(other));
-  if (options.page.empty() && options.chart.empty()) options.page = options.folder / "report.html";
+  if (options.page.empty() && options.chart.empty()) options.page = options.folder / report::page_file;
   if (options.page == options.chart) refuse("--out and --chart name the same file");
   for (const fs::path& file : {options.page, options.chart}) {
     if (file.empty()) continue;

@@ -64,6 +64,7 @@ void read_setting(const Json& document, Setting& setting) {
   setting.switches = network.at("switches");
   setting.link_rate = network.at("link_bytes_per_second");
   setting.ranks_per_host = network.value("ranks_per_host", 1U);
+  setting.has_sharp_limits = network.value("sharp_limits", false);
   network.at("placement").get_to(setting.placement);
   for_each_leaf(document.at("platform"), [&](const std::string& name, const Json& value) {
     setting.keys[name] = value.is_string() ? value.get<std::string>() : value.dump();
@@ -88,6 +89,8 @@ void add_run(const Path& folder, Results& results) {
     read_setting(summary, run);
     run.mode = summary.at("collectives_mode");
     run.engine = summary.at("engine");
+    run.placement_option = summary.value("placement", "packed");
+    run.background = summary.value("background", "");
     run.charges_compute = summary.at("compute_mode") != "none";
     run.is_deterministic = summary.at("deterministic");
     run.has_rtl = summary.value("shape_checked_against_rtl", true);

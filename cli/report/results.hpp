@@ -39,6 +39,7 @@ struct Setting {
   std::string version, network, seed, cause;
   double link_rate = 0;
   int exit_status = 0;
+  bool has_sharp_limits = false;
   std::vector<unsigned> placement;          // the host of each rank
   std::map<std::string, std::string> keys;  // of the platform, as --set takes them
 
@@ -49,6 +50,7 @@ struct Setting {
 struct Run : Setting {
   Path folder;
   std::string mode, engine;
+  std::string placement_option, background;  // as they were given
   bool charges_compute = false, is_deterministic = true, has_rtl = true;
   double seconds = 0, wall_seconds = 0, stretched_polling_seconds = 0;
   std::vector<double> samples;  // the times of all the mode's runs; the first is this one's

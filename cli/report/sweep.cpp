@@ -1,12 +1,12 @@
-// The page of `weir sweep`. It reads the points themselves, as a sweep that was killed has no CSV.
+// The page of `weir sweep`.
 #include <fmt/core.h>
 
 #include <algorithm>
 #include <cmath>
 
 #include "cli/report/sections.hpp"
+#include "cli/report/sweep_rows.hpp"
 #include "cli/report/verdict.hpp"
-#include "cli/sweep/dimension.hpp"
 #include "cli/sweep/plots.hpp"
 #include "cli/sweep/results.hpp"
 
@@ -19,85 +19,6 @@ using sweep::Row;
 
 constexpr std::size_t most_plots = 24;
 
-struct Sample {
-  double value;
-  const Row* row;
-};
-
-class Sweep {
- public:
-  explicit Sweep(const sweep::Folder& folder) : table_(collect(folder)), figures_(usual_figures(table_)) {
-    for (const sweep::Columns& columns : {table_.keys, table_.labels}) {
-      for (const std::string& column : columns) dimensions_.emplace_back(table_, column);
-    }
-  }
-
-  [[nodiscard]] const sweep::Table& table() const { return table_; }
-  [[nodiscard]] const sweep::Columns& figures() const { return figures_; }
-
-  // "n=16, 4 KiB".
-  [[nodiscard]] std::string place_of(const Row& row, std::string_view without = "") const {
-    std::string place;
-    for (const sweep::Dimension& each : dimensions_) {
-      if (each.column != without && !cell(row, each.column).empty())
-        place += (place.empty() ? "" : ", ") + each.label(row);
-    }
-    return place;
-  }
-
-  [[nodiscard]] std::vector<Sample> samples(const std::string& column) const {
-    std::vector<Sample> found;
-    for (const Row& row : table_.rows) {
-      if (const std::optional<double> value = sweep::as_number(cell(row, column)))
-        found.push_back({*value, &row});
-    }
-    std::ranges::stable_sort(found, {}, &Sample::value);
-    return found;
-  }
-
-  // The column that tells modes apart, if any does.
-  [[nodiscard]] std::string mode_column() const { return table_.has("mode") ? "mode" : "collectives"; }
-
-  [[nodiscard]] std::string first_mode_of(std::initializer_list<const char*> modes) const {
-    const std::string column = mode_column();
-    for (const char* mode : modes) {
-      if (std::ranges::any_of(table_.rows, [&](const Row& row) { return cell(row, column) == mode; }))
-        return mode;
-    }
-    return "";
-  }
-
-  // Of `mode` over `reference`, wherever both ran. The least first.
-  [[nodiscard]] std::vector<Sample> gains(const std::string& mode, const std::string& reference) const {
-    const std::string column = mode_column();
-    std::vector<Sample> found = samples("speedup_over_" + reference);
-    const auto is_of_another = [&](const Sample& each) { return cell(*each.row, column) != mode; };
-    if (found.empty()) {
-      found = samples(table_.has("seconds") ? "seconds" : "simulated_seconds");
-      std::map<std::string, double> before;
-      for (const Sample& each : found) {
-        if (cell(*each.row, column) == reference) before[place_of(*each.row, column)] = each.value;
-      }
-      for (Sample& each : found) each.value = figure_of(before, place_of(*each.row, column)) / each.value;
-    }
-    std::erase_if(found,
-                  [&](const Sample& each) { return is_of_another(each) || !std::isfinite(each.value); });
-    std::ranges::stable_sort(found, {}, &Sample::value);
-    return found;
-  }
-
- private:
-  sweep::Table table_;
-  sweep::Columns figures_;
-  std::vector<sweep::Dimension> dimensions_;
-};
-
-// Whether the row has an interval that includes 1.
-bool is_uncertain(const Row& row, const std::string& over) {
-  const auto end = [&](const char* which) { return sweep::as_number(cell(row, which + over)).value_or(NAN); };
-  return end("least_speedup_over_") <= 1 && end("most_speedup_over_") >= 1;
-}
-
 std::string range_of(const Sweep& sweep, const std::vector<Sample>& samples, Unit unit,
                      std::string_view without) {
   const auto at = [&](const Sample& sample) {
@@ -108,46 +29,95 @@ std::string range_of(const Sweep& sweep, const std::vector<Sample>& samples, Uni
                              : fmt::format("from {} to {}.", at(samples.front()), at(samples.back()));
 }
 
-void judge_gains(Verdict& verdict, const Sweep& sweep) {
-  const std::string mode = sweep.first_mode_of({"auto", "switch"}),
-                    over = sweep.first_mode_of({"host", "mpich"});
-  const std::vector<Sample> gains =
-      mode.empty() || over.empty() ? std::vector<Sample>() : sweep.gains(mode, over);
-  if (gains.empty()) return;
+void judge_offload(Verdict& verdict, const Sweep& sweep, const std::vector<Sample>& gains) {
   std::size_t wins = 0, losses = 0;
   for (const Sample& gain : gains) {
-    if (std::abs(gain.value - 1) >= least_difference && !is_uncertain(*gain.row, over))
+    if (std::abs(gain.value - 1) >= least_difference && !sweep.is_uncertain(gain))
       ++(gain.value > 1 ? wins : losses);
   }
-  verdict.mode = mode;
-  verdict.over = over;
   verdict.outcome = wins > 0 && losses > 0 ? Outcome::mixed
                     : wins > 0             ? Outcome::gain
                     : losses > 0           ? Outcome::loss
                                            : Outcome::even;
   verdict.headline = fmt::format("Offload pays in {} of {}, and loses in {}.", count_of(wins),
                                  count_of(gains.size(), "case"), losses == 0 ? "none" : count_of(losses));
-  verdict.figures.push_back({"least_gain", "Least gain over " + over, Unit::factor, {gains.front().value}});
-  verdict.figures.push_back({"most_gain", "Most gain over " + over, Unit::factor, {gains.back().value}});
-  for (const std::string other : {over.c_str(), "sharp1", "sharp2", "sharp3"}) {
-    const std::vector<Sample> found = sweep.gains(mode, other);
-    if (found.empty() || (other == "sharp1" && sweep.gains(mode, "sharp2").empty())) continue;
-    verdict.findings.push_back({fmt::format("The gain of {} over {}:", mode, other),
-                                range_of(sweep, found, Unit::factor, sweep.mode_column())});
-  }
+}
 
+void add_range(Verdict& verdict, const std::vector<Sample>& gains, const std::string& name,
+               const std::string& label) {
+  if (gains.empty()) return;
+  verdict.figures.push_back({"least_" + name, "Least " + label, Unit::factor, {gains.front().value}});
+  verdict.figures.push_back({"most_" + name, "Most " + label, Unit::factor, {gains.back().value}});
+}
+
+void add_gains(Verdict& verdict, const Sweep& sweep, const std::vector<Sample>& offloaded,
+               const std::vector<Sample>& on_hosts) {
+  const auto add_finding = [&](const std::vector<Sample>& gains, const std::string& title) {
+    if (!gains.empty())
+      verdict.findings.push_back({title, range_of(sweep, gains, Unit::factor, sweep.mode_column())});
+  };
+  const std::string &mode = verdict.mode, &over = verdict.over;
+  add_range(verdict, offloaded, "gain", "gain over " + over);
+  add_range(verdict, on_hosts, "host_gain", "gain without offload");
+  add_finding(offloaded, fmt::format("The gain of {} over {}{}:", mode, over,
+                                     on_hosts.empty() ? "" : ", where it offloads"));
+  add_finding(
+      on_hosts,
+      fmt::format("Where nothing was offloaded, the gain of {}'s host algorithms over {}:", mode, over));
+  for (const std::string other : {"sharp1", "sharp2", "sharp3", "sharp"}) {
+    if (other == "sharp1" && sweep.gains(mode, "sharp2").empty()) continue;
+    add_finding(sweep.gains(mode, other), fmt::format("The gain of {} over {}:", mode, other));
+  }
+}
+
+void add_ceilings(Verdict& verdict, const Sweep& sweep) {
   std::vector<Sample> ceilings = sweep.samples("profile.free_collectives_seconds");
   for (Sample& each : ceilings)
     each.value = sweep::as_number(cell(*each.row, "simulated_seconds")).value_or(NAN) / each.value;
   std::erase_if(ceilings, [&](const Sample& each) {
     const bool is_a_mean =
         !cell(*each.row, "least_simulated_seconds").empty();  // but the profile is of one run
-    return is_a_mean || cell(*each.row, "mode") != over || !std::isfinite(each.value);
+    return is_a_mean || cell(*each.row, sweep.mode_column()) != verdict.over || !std::isfinite(each.value);
   });
   std::ranges::stable_sort(ceilings, {}, &Sample::value);
   if (!ceilings.empty())
-    verdict.findings.push_back(
-        {"The ceiling, with free collectives:", range_of(sweep, ceilings, Unit::factor, "mode")});
+    verdict.findings.push_back({"The ceiling, with free collectives:",
+                                range_of(sweep, ceilings, Unit::factor, sweep.mode_column())});
+}
+
+void judge_gains(Verdict& verdict, const Sweep& sweep) {
+  const std::string mode = sweep.first_mode_of({"auto", "switch"}),
+                    over = sweep.first_mode_of({"host", "mpich"});
+  if (mode.empty() || over.empty()) return;
+  std::vector<Sample> offloaded, on_hosts;
+  bool has_noise = false;
+  for (const Sample& gain : sweep.gains(mode, over)) {
+    (sweep.used_switches(*gain.row) ? offloaded : on_hosts).push_back(gain);
+    has_noise = has_noise || sweep.has_noise(gain);
+  }
+  if (offloaded.empty() && on_hosts.empty()) return;
+
+  verdict.mode = mode;
+  verdict.over = over;
+  verdict.outcome = Outcome::not_shown;
+  if (offloaded.empty()) {
+    verdict.headline = fmt::format("Nothing was offloaded: mode {} kept {} on the hosts.", mode,
+                                   count_of(on_hosts.size(), "case"));
+  } else if (has_noise) {
+    verdict.headline = "Neither gain nor loss is shown: each point measured its own compute.";
+  } else {
+    judge_offload(verdict, sweep, offloaded);
+    if (!on_hosts.empty())
+      verdict.headline +=
+          fmt::format(" Nothing was offloaded in {}.", count_of(on_hosts.size(), "other case"));
+  }
+  add_gains(verdict, sweep, offloaded, on_hosts);
+  add_ceilings(verdict, sweep);
+  if (has_noise) {
+    verdict.cautions.push_back({"Each point measured its own compute, so noise may pass for a gain.",
+                                "Sweep over weir compare, which charges all modes the same."});
+  }
+  if (over == "mpich") verdict.cautions.push_back(caution_on_mpich());
 }
 
 Verdict verdict_on(const Sweep& sweep, const sweep::Folder& folder) {
@@ -159,6 +129,7 @@ Verdict verdict_on(const Sweep& sweep, const sweep::Folder& folder) {
   const double missing = static_cast<double>(points.size()) - done - failed;
   Verdict verdict{
       .headline = fmt::format("{} of {} ran to the end.", count_of(done), count_of(points.size(), "point"))};
+  verdict.cautions.push_back({"All times are simulated, and none is a measurement of hardware."});
   judge_gains(verdict, sweep);
   verdict.figures.push_back({"points_done", "Points that ran to the end", Unit::none, {done}});
   for (const std::string& figure : sweep.figures()) {
@@ -180,13 +151,7 @@ Verdict verdict_on(const Sweep& sweep, const sweep::Folder& folder) {
     verdict.findings.push_back({"Why not more?", "Each point has a report of its own, as in:",
                                 shell_words({"weir", "report", folder.results(points.front())})});
   }
-  verdict.cautions.push_back({"All times are simulated, and none is a measurement of hardware."});
-  const std::vector<Sample> compute = sweep.samples("compute_seconds");
-  if (!verdict.over.empty() && !sweep.table().has("mode") && !compute.empty() && compute.back().value > 0) {
-    verdict.cautions.push_back({"Each point measured its own compute, so noise may pass for a gain.",
-                                "Sweep over weir compare, which charges all modes the same."});
-  }
-  if (!sweep.first_mode_of({"sharp1", "sharp2", "sharp3"}).empty())
+  if (!sweep.first_mode_of({"sharp1", "sharp2", "sharp3", "sharp"}).empty())
     verdict.cautions.push_back(caution_on_sharp());
   return verdict;
 }

@@ -132,6 +132,9 @@ Finding next_step(const Run& run) {
     words.insert(words.end(),
                  {"-n", std::to_string(run.ranks), "--platform", run.folder / cli::summary_file});
     if (run.ranks_per_host > 1) words.insert(words.end(), {"--ppn", std::to_string(run.ranks_per_host)});
+    if (run.placement_option != "packed") words.insert(words.end(), {"--placement", run.placement_option});
+    if (run.seed != "1") words.insert(words.end(), {"--seed", run.seed});
+    if (!run.background.empty()) words.insert(words.end(), {"--background", run.background});
     if (!run.charges_compute) words.insert(words.end(), {"--compute", "none"});
     words.insert(words.end(), run.command.begin(), run.command.end());
   }

@@ -19,6 +19,7 @@ Verdict verdict_on_failure(const Results& results);
 std::vector<Finding> obstacles(const Run& run);
 
 std::vector<Finding> cautions(const Results& results);
+Finding caution_on_mpich();
 Finding caution_on_sharp();
 
 }  // namespace weir::report

@@ -35,18 +35,27 @@ sim::Descriptor open_to_append(const Path& file) {
       checked(open(file.c_str(), O_WRONLY | O_CREAT | O_APPEND | O_CLOEXEC, 0666), failure.c_str()));
 }
 
-std::optional<sim::Descriptor> lock(const Path& file, std::chrono::milliseconds patience) {
-  sim::Descriptor descriptor = open_to_append(file);
+int take_lock(const sim::Descriptor& descriptor, std::chrono::milliseconds patience) {
   for (constexpr auto pause = 20ms; flock(descriptor.get(), LOCK_EX | LOCK_NB) != 0; patience -= pause) {
-    if (const int error = errno; error != EWOULDBLOCK) {
-      throw std::system_error(error, std::generic_category(), "cannot lock " + file.string());
-    }
-    if (patience <= 0ms) return std::nullopt;
+    if (errno != EWOULDBLOCK || patience <= 0ms) return errno;
     std::this_thread::sleep_for(pause);
   }
+  return 0;
+}
+
+std::optional<sim::Descriptor> lock(const Path& file, std::chrono::milliseconds patience) {
+  sim::Descriptor descriptor = open_to_append(file);
+  const int error = take_lock(descriptor, patience);
+  if (error == EWOULDBLOCK) return std::nullopt;
+  if (error != 0) throw std::system_error(error, std::generic_category(), "cannot lock " + file.string());
   return descriptor;
 }
 
 Path own_program() { return std::filesystem::read_symlink("/proc/self/exe"); }
+
+bool is_own_program_gone() {
+  std::error_code missing;
+  return !std::filesystem::equivalent("/proc/self/exe", own_program(), missing);
+}
 
 }  // namespace weir::sweep

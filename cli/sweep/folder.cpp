@@ -1,18 +1,43 @@
 #include "cli/sweep/folder.hpp"
 
+#include "cli/report/own_files.hpp"
+#include "cli/sweep/plots.hpp"
 #include "rtl-sim/platform/words.hpp"
 
 namespace weir::sweep {
 namespace {
 
 namespace fs = std::filesystem;
-using namespace std::chrono_literals;
 
-// A process that was just killed needs a moment to let go.
 sim::Descriptor lock_or_refuse(const Path& file, const Path& folder) {
-  std::optional<sim::Descriptor> held = lock(file, 2s);
+  std::optional<sim::Descriptor> held = lock(file, time_to_die);
   if (!held) refuse("--out: a sweep is still running in '{}'", folder.string());
   return std::move(*held);
+}
+
+// The name that a file has, or would have had if it had been finished.
+Path final_name(const Path& file) { return file.extension() == ".partial" ? file.stem() : file.filename(); }
+
+// Whether it is `count` whole numbers with `separator` between them.
+bool is_numbers(const std::string& text, char separator, std::size_t count) {
+  std::string shape, expected = "0";
+  for (const char letter : text) {
+    const char kind = letter >= '0' && letter <= '9' ? '0' : letter;
+    if (kind != '0' || !shape.ends_with('0')) shape += kind;
+  }
+  for (std::size_t i = 1; i < count; ++i) expected += {separator, '0'};
+  return shape == expected;
+}
+
+// None if there is no such folder.
+template <class IsWanted>
+std::vector<Path> files_in(const Path& folder, IsWanted is_wanted) {
+  std::vector<Path> files;
+  std::error_code missing;
+  for (const Path& file : fs::directory_iterator(folder, missing)) {
+    if (is_wanted(file)) files.push_back(file);
+  }
+  return files;
 }
 
 }  // namespace
@@ -63,17 +88,32 @@ void Folder::resume(const Grid& grid) {
   }
 }
 
+void Folder::remove_plots() const {
+  for (const Path& file : files_in(plots(), is_plot)) fs::remove(file);
+}
+
 // The old manifest stays to the last, so a kill leaves the old sweep with fewer points, never a mixture.
 void Folder::clear() const {
-  Manifest::load(manifest_file());
-  fs::create_directories(points());
-  std::vector<Path> outcomes;
-  for (const Path& file : fs::directory_iterator(points())) {
-    if (file.extension() == ".err") lock_or_refuse(file, path_);
-    if (file.extension() == ".json") outcomes.push_back(file);
+  const std::size_t keys = Manifest::load(manifest_file()).grid.variables.size();
+  const auto of_points = [&](const std::string& extension) {
+    return files_in(points(), [&](const Path& file) {
+      return final_name(file).extension() == extension && is_numbers(final_name(file).stem(), '-', keys);
+    });
+  };
+  const auto is_of_slurm = [&](const Path& file) {
+    return final_name(file) == task_script().filename() ||
+           (file.extension() == ".log" && is_numbers(file.stem(), '_', 2));
+  };
+  for (const Path& file : of_points(".err")) lock_or_refuse(file, path_);
+
+  report::remove_page(path_);
+  for (const char* extension : {".json", "", ".out", ".err"}) {
+    for (const Path& file : of_points(extension)) fs::remove_all(file);
   }
-  for (const Path& outcome : outcomes) fs::remove(outcome);
-  for (const Path& own : {csv(), plots(), slurm(), points()}) fs::remove_all(own);
+  fs::remove(csv());
+  remove_plots();
+  for (const Path& file : files_in(slurm(), is_of_slurm)) fs::remove(file);
+  for (const Path& folder : {plots(), slurm()}) rmdir(folder.c_str());  // if it is empty
 }
 
 }  // namespace weir::sweep

@@ -35,6 +35,11 @@ class Folder {
   [[nodiscard]] Path errors(const Point& point) const { return results(point) += ".err"; }
   [[nodiscard]] Path outcome(const Point& point) const { return results(point) += ".json"; }
 
+  [[nodiscard]] Path task_script() const { return slurm() / "task.sh"; }
+
+  // Leaves any other file among them.
+  void remove_plots() const;
+
  private:
   [[nodiscard]] Path points() const { return path_ / "points"; }
   [[nodiscard]] Path manifest_file() const { return path_ / "sweep.json"; }

@@ -166,4 +166,20 @@ std::map<std::string, std::string> draw(const Table& table, const Columns& figur
   return files;
 }
 
+// Its title tells: "seconds-by-n-2.svg" has "seconds by n (2 of 3)".
+bool is_plot(const Path& file) {
+  constexpr std::string_view by = "-by-";
+  std::string title = file.stem();
+  const std::size_t place = title.find(by);
+  if (place == std::string::npos || !is_regular_file(file)) return false;
+  if (file.extension() != ".svg") return file.string().ends_with(".svg.partial");
+  title.replace(place, by.size(), " by ");
+  const std::string text = read_text(file);
+  if (text.find(">" + title + "<") != std::string::npos) return true;
+  const std::size_t dash = title.rfind('-');
+  return text.find(">" + title + " (1 of ") != std::string::npos ||
+         (dash != std::string::npos &&
+          text.find(">" + title.replace(dash, 1, " (") + " of ") != std::string::npos);
+}
+
 }  // namespace weir::sweep

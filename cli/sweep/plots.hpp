@@ -1,6 +1,7 @@
 // The plots of a sweep.
 #pragma once
 
+#include "cli/sweep/files.hpp"
 #include "cli/sweep/table.hpp"
 
 namespace weir::sweep {
@@ -12,5 +13,8 @@ Columns usual_figures(const Table& table);
 // Where a point has many sizes, against those alone.
 std::map<std::string, std::string> draw(const Table& table, const Columns& figures,
                                         const std::string& command);
+
+// Whether draw() made the file, under that name.
+bool is_plot(const Path& file);
 
 }  // namespace weir::sweep

@@ -50,7 +50,8 @@ Json row_of_run(const Json& summary) {
     }
     row.update({{path + "_calls", calls}, {path + "_seconds", seconds}});
   }
-  for (const char* name : {"deterministic", "wall_seconds"}) row[name] = summary.value(name, Json());
+  for (const char* name : {"deterministic", "wall_seconds", "replay"})
+    row[name] = summary.value(name, Json());
   return row;
 }
 
@@ -85,18 +86,13 @@ Json rows_of(const Folder& folder, const Point& point) {
   return rows;
 }
 
-// A result whose name a variable has taken gets another.
-std::string column_for(const Table& table, const std::string& name) {
-  return std::ranges::count(table.keys, name) > 0 ? "result." + name : name;
-}
-
 // Nested members become "latency.p99_seconds". Lists stay in the point's own files.
 void add_cells(Table& table, Row& row, const Json& object, const std::string& prefix = "") {
   for (const auto& member : object.items()) {
     const Json& value = member.value();
     if (value.is_object()) add_cells(table, row, value, prefix + member.key() + ".");
     if (value.is_structured() || value.is_null()) continue;
-    const std::string column = column_for(table, prefix + member.key());
+    const std::string column = table.column_for(prefix + member.key());
     if (!table.has(column)) table.columns.push_back(column);
     row[column] = value.is_string() ? value.get<std::string>() : value.dump();
   }
@@ -107,7 +103,7 @@ void note_labels(Table& table, const Source& source, const Json& rows) {
     const auto differs = [&](const Json& row) {
       return row.value(label, Json()) != rows[0].value(label, Json());
     };
-    const std::string column = column_for(table, label);
+    const std::string column = table.column_for(label);
     if (std::any_of(rows.begin(), rows.end(), differs) && std::ranges::count(table.labels, column) == 0) {
       table.labels.push_back(column);
     }

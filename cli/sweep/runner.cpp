@@ -66,6 +66,8 @@ class Run {
     if (has_failed && !has_timed_out_ && (asked_to_end_ || was_ended_from_outside(status))) {
       return "ended by a signal, so it is still to run";
     }
+    if (has_failed && !has_timed_out_ && is_own_program_gone())
+      return "it failed while Weir was being replaced, so it is still to run";
     const Outcome outcome = !has_failed      ? Outcome{}
                             : has_timed_out_ ? Outcome{timed_out, "it ran past --timeout"}
                                              : Outcome{status, cause_of_failure(folder_, point_)};
@@ -99,6 +101,14 @@ void fill(const Folder& folder, std::deque<Point>& waiting, std::list<Run>& runs
 
 }  // namespace
 
+bool can_start_points() {
+  if (!is_own_program_gone()) return true;
+  fmt::print(stderr,
+             "weir sweep: Weir was rebuilt or removed during the sweep, so no more points are started; if it "
+             "has changed, add --allow-changed-files to go on, or --overwrite to start afresh\n");
+  return false;
+}
+
 void pause(launch::Signals& signals, std::chrono::milliseconds time) {
   pollfd source{signals.descriptor(), POLLIN, 0};
   poll(&source, 1, static_cast<int>(time.count()));
@@ -108,6 +118,7 @@ void run_here(const Folder& folder, const std::vector<Point>& points, const Limi
               launch::Signals& signals) {
   std::deque<Point> waiting(points.begin(), points.end());
   std::list<Run> runs;
+  bool can_start = true;
   for (Clock::time_point last_busy = Clock::now();; pause(signals, 100ms)) {
     const bool is_interrupted = signals.interruption().has_value();
     for (auto run = runs.begin(); run != runs.end();) {
@@ -117,10 +128,11 @@ void run_here(const Folder& folder, const std::vector<Point>& points, const Limi
         fmt::print(stderr, "weir sweep: [{}/{}] {}\n", points.size() - waiting.size() - runs.size(),
                    points.size(), *line);
     }
-    if (!is_interrupted) fill(folder, waiting, runs, std::max(limits.jobs, 1U));
+    can_start = can_start && !is_interrupted && (waiting.empty() || can_start_points());
+    if (can_start) fill(folder, waiting, runs, std::max(limits.jobs, 1U));
     if (!runs.empty()) {
       last_busy = Clock::now();
-    } else if (waiting.empty() || is_interrupted) {
+    } else if (waiting.empty() || !can_start) {
       return;
     } else if (Clock::now() - last_busy > time_to_let_go) {
       return fmt::print(stderr, "weir sweep: another process still has '{}' open\n",

@@ -67,9 +67,9 @@ bool submit(const Folder& folder, const SlurmOptions& options, const Limits& lim
   for (std::size_t i = 0; i < points.size(); ++i) {
     if (!outcome_of(folder, points[i])) tasks.insert(i % options.tasks);
   }
-  if (tasks.empty()) return false;
+  if (tasks.empty() || !can_start_points()) return false;
   fs::create_directories(folder.slurm());
-  const Path script = fs::absolute(folder.slurm() / "task.sh");
+  const Path script = fs::absolute(folder.task_script());
   replace_file(script, task_script);
 
   Arguments command{"sbatch"};

@@ -51,10 +51,7 @@ void note(const std::string& line) { fmt::print(stderr, "weir sweep: {}\n", line
 // Plots of an earlier call must not pass for this one's.
 void keep_plots(const Folder& folder, const Table& table, const Columns& figures) {
   std::filesystem::create_directories(folder.plots());
-  for (const Path& file : std::filesystem::directory_iterator(folder.plots())) {
-    if (file.extension() == ".svg" && file.stem().string().find("-by-") != std::string::npos)
-      std::filesystem::remove(file);
-  }
+  folder.remove_plots();
   const std::string command = fmt::format("weir {}", fmt::join(folder.grid().command, " "));
   for (const auto& [name, drawing] : draw(table, figures, command))
     replace_file(folder.plots() / name, drawing);

@@ -54,6 +54,10 @@ std::optional<double> as_number(std::string_view text) {
 
 bool Table::has(const std::string& column) const { return std::ranges::count(columns, column) > 0; }
 
+std::string Table::column_for(const std::string& result) const {
+  return std::ranges::count(keys, result) > 0 ? "result." + result : result;
+}
+
 std::string Table::csv() const {
   std::string text = csv_line(columns);
   for (const Row& row : rows) text += csv_line(cells(row, columns));

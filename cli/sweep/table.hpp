@@ -19,6 +19,10 @@ struct Table {
   std::vector<Row> rows;
 
   [[nodiscard]] bool has(const std::string& column) const;
+
+  // A result whose name a key has taken gets another.
+  [[nodiscard]] std::string column_for(const std::string& result) const;
+
   [[nodiscard]] std::string csv() const;
 
   // The keys, the labels and `figures`, aligned.

@@ -68,6 +68,14 @@ TEST(Compare, ReplaysALoopThatPollsMoreOrLessOften) {
   }
 }
 
+TEST(Compare, ReplaysTrainingWhoseTestsSucceedSoonerOrLater) {
+  for (const std::string order : {"host,auto", "auto,host"}) {
+    const json result = compare(Folder(), "-n 8 --modes " + order + " train 4");
+    ASSERT_EQ(result["method"], "replay") << order << ": " << result["why_repeated"];
+    EXPECT_EQ(result["modes"][1]["compute_seconds"], result["modes"][0]["compute_seconds"]);
+  }
+}
+
 TEST(Compare, RepeatsRunsWhoseCallsDivergeAndGivesAnInterval) {
   const Folder folder;
   for (const auto& [scenario, why] : std::map<std::string, std::string>{
@@ -128,12 +136,14 @@ TEST(Compare, RefusesBadModesAndEarlierResultsBeforeRunningAnything) {
   const Folder folder;
   folder.write("old/compare.json", "earlier");
   folder.write("part/auto/summary.json", "earlier");
+  folder.write("said/auto/output.txt", "earlier");
   for (const auto& [options, message] : std::map<std::string, std::string>{
            {"--modes mpich,swich", "did you mean 'switch'"},
            {"--modes auto,AUTO", "'auto' is named twice"},
            {"--modes auto", "at least two"},
            {"--modes mpich,auto --repeat 1", "--repeat"},
            {"--modes mpich,auto --out old", "'old/compare.json' holds earlier results"},
+           {"--modes mpich,auto --out said", "'said/auto/output.txt' holds earlier results"},
            {"--modes mpich,auto --out part", "'part/auto/summary.json' holds earlier results"}}) {
     const Result result = folder.type("weir compare " + options + " touch ran");
     EXPECT_EQ(result.status, 2);
@@ -141,6 +151,39 @@ TEST(Compare, RefusesBadModesAndEarlierResultsBeforeRunningAnything) {
   }
   EXPECT_FALSE(std::filesystem::exists(folder / "ran"));
   EXPECT_EQ(read_file(folder / "old/compare.json"), "earlier");
+}
+
+TEST(Compare, ReplacesEarlierResultsOnlyOnceARunHasItsOwn) {
+  const Folder folder;
+  folder.succeed("weir compare --out r echo first && weir report r && cp -r r before");
+  EXPECT_EQ(folder.type("weir compare --out r --overwrite ./typo").status, 2);
+  folder.succeed("diff -r before r");
+
+  // The old comparison and its report never stand beside a new first mode.
+  EXPECT_EQ(folder
+                .type("weir compare --out r --overwrite sh -c 'echo second; [ $WEIR_COLLECTIVES = host ] || "
+                      "ls r >seen'")
+                .status,
+            0);
+  EXPECT_EQ(read_file(folder / "seen"), "auto\nhost\n");
+  EXPECT_EQ(read_file(folder / "r/host/output.txt"), "second\n");
+
+  EXPECT_EQ(folder.type("weir compare --out new ./typo").status, 2);
+  folder.succeed("weir compare --out new true");
+}
+
+TEST(ResultsFolder, TakesOneRunAtATime) {
+  const Folder folder;
+  const Result result = folder.type(
+      "mkfifo go; weir run --compute none --out r sh -c 'echo >began; read line' <>go & "
+      "until [ -s began ]; do sleep 0.05; done; "
+      "weir run --out r touch ran; echo $?; weir compare --out r --overwrite touch ran; echo $?; "
+      "echo >go; wait $!; echo $?");
+  EXPECT_EQ(result.out, "2\n2\n0\n") << result;
+  EXPECT_THAT(result.err, HasSubstr("another run is still using 'r'"));
+  EXPECT_FALSE(std::filesystem::exists(folder / "ran"));
+  EXPECT_EQ(folder.json("r/summary.json")["command"][0], "sh");
+  folder.succeed("weir compare --out r --overwrite cat <&-");
 }
 
 // Student's t at 97.5% is 12.706 for one degree of freedom and 2.776 for four.

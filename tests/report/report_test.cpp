@@ -103,6 +103,18 @@ TEST_F(Report, GivesRemediesThatWork) {
   }
 }
 
+TEST_F(Report, SuggestsAComparisonOfTheSameRun) {
+  folder.write("flows.txt", "0, 1, 64K, 0\n");
+  succeed(
+      plain_run +
+      "-n 8 --ppn 2 --set topology.hosts=32 --placement random --seed 7 --background flows.txt ./app sums");
+  const std::string command = verdict("r")["findings"].back()["command"];
+  succeed(command);
+  const Json first = json("r/summary.json"), again = json("compared/auto/summary.json");
+  for (const char* member : {"network", "seed", "background", "background_flows", "simulated_seconds"})
+    EXPECT_EQ(again[member], first[member]) << command;
+}
+
 TEST_F(Report, KeepsNamesAsText) {
   succeed(R"(weir compare --compute none --out "<i>r" -n 4 ./app exchange "$NAME")");
   for (const char* line : {"weir report '<i>r'", "weir report --json '<i>r'"})
@@ -175,6 +187,15 @@ TEST_F(Report, OverwritesOnlyItsOwnFiles) {
   EXPECT_THAT(read_file(folder / "r/report.html"), StartsWith("<!DOCTYPE html>"));
   expect_refusal("weir report r --chart r/summary.json", "add --overwrite");
   expect_refusal("weir report r --out r --overwrite", "not an ordinary file");
+}
+
+TEST_F(Report, GoesWithTheResultsThatItDescribes) {
+  const std::string again = plain_run + "true";
+  succeed(again + " && weir report r && " + again);
+  EXPECT_FALSE(std::filesystem::exists(folder / "r/report.html"));
+  folder.write("r/report.html", "mine");
+  succeed(again);
+  EXPECT_EQ(read_file(folder / "r/report.html"), "mine");
 }
 
 TEST_F(Report, RefusesWhatIsNoResult) {

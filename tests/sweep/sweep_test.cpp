@@ -144,6 +144,43 @@ TEST_F(Sweep, NeitherOthersFilesNorARunningSweepAreOverwritten) {
   EXPECT_EQ(first.wait(), 0);
 }
 
+TEST_F(Sweep, OverwritingDeletesOnlyWhatASweepMade) {
+  rows_of("--vary x=a,b" + job);
+  const Lines mine{"plots/mine.pdf", "plots/sorted-by-x.svg", "slurm/submit.sh", "slurm/7.log",
+                   "points/notes.json"};
+  for (const std::string& name : mine) folder.write("out/" + name, "mine");
+  folder.write("out/plots/simulated_seconds-by-x-final.svg",
+               read_file(folder / "out/plots/simulated_seconds-by-x.svg"));
+  for (const std::string name : {"slurm/task.sh", "slurm/7_0.log"}) folder.write("out/" + name, "");
+  ASSERT_EQ(type("weir report out", {.folder = folder.path()}).status, 0);
+
+  rows_of("--overwrite --vary y=a -- run --compute none sh job.sh {y}");
+  for (const std::string& name : mine) EXPECT_EQ(read_file(folder / ("out/" + name)), "mine") << name;
+  EXPECT_TRUE(has("out/plots/simulated_seconds-by-x-final.svg"));
+  for (const std::string name : {"plots/simulated_seconds-by-x.svg", "slurm/task.sh", "slurm/7_0.log",
+                                 "points/1", "points/1.json", "points/1.out", "points/1.err", "report.html"})
+    EXPECT_FALSE(has("out/" + name)) << name;
+
+  for (const std::string& name : mine) remove("out/" + name);
+  folder.write("out/report.html", "mine");
+  rows_of("--overwrite --vary x=a" + job);
+  EXPECT_FALSE(has("out/slurm"));
+  EXPECT_TRUE(has("out/report.html"));
+}
+
+TEST_F(Sweep, RebuildingWeirLeavesTheOtherPointsToRun) {
+  const std::string arguments = "--vary x=a,b,c" + job;
+  folder.write("job.sh", "echo $1 >>began; cp --remove-destination job.sh own/bin/weir");
+  prefix = "mkdir -p own/bin; cp \"$0/weir\" own/bin; ln -s \"$0/../lib\" own; PATH=\"$PWD/own/bin:$PATH\"; ";
+  const Result result = weir_sweep(arguments);
+  EXPECT_EQ(result.status, 1);
+  EXPECT_THAT(result.err,
+              AllOf(HasSubstr("Weir was rebuilt"), HasSubstr("2 still to run"), Not(HasSubstr("failed"))));
+  prefix.clear();
+  EXPECT_EQ(rows_of(arguments).size(), 3);
+  EXPECT_THAT(lines_of("began"), ElementsAre("a", "b", "c"));
+}
+
 TEST_F(Sweep, AFailureIsARowAndIsRetriedOnlyOnRequest) {
   folder.write("fail-b", "");
   for (int round = 0; round < 2; ++round) EXPECT_EQ(weir_sweep("--vary x=a,b,c" + job).status, 1);
