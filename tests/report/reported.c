@@ -22,7 +22,7 @@ int main(int argc, char** argv) {
 
   reduce(strcmp(scenario, "once") == 0 ? 1 : 40, 1, MPI_SUM, comm);
   if (strcmp(scenario, "work") == 0) {
-    for (volatile int step = 0; step < 100000; step++) continue;
+    for (volatile int step = 0; step < 4000000; step++) continue;  // long enough always to be charged
   }
   if (strcmp(scenario, "product") == 0) reduce(1, 1, MPI_PROD, comm);
   if (strcmp(scenario, "exchange") == 0) MPI_Alltoall(given, 64, MPI_DOUBLE, taken, 64, MPI_DOUBLE, comm);
