@@ -11,6 +11,7 @@
 namespace weir::report {
 namespace {
 
+using host::Limit;
 using host::Reason;
 
 constexpr const char* take_over_sooner = "--set manager.idle_time=10us --set manager.retry_calls=1";
@@ -92,14 +93,45 @@ std::optional<Remedy> remedy_for(Reason reason, const Setting& setting) {
           {"The ranks once disagreed on a collective's kind, root, length, operator or type, and the "
            "communicator "
            "has stayed on the hosts since. Correct the call that returned MPI_ERR_NOT_SAME."}};
-    default:
-      return std::nullopt;
   }
+  return std::nullopt;
+}
+
+// Under SHArP's limits a shortage is of what they allow, and no key of Weir's own switches ends it.
+std::optional<Remedy> remedy_under_sharp(std::string_view reason) {
+  if (reason == describe(Limit::collective)) {
+    return {
+        {"This version of SHArP does not have the collective (sharp.collectives and "
+         "sharp.streamed_collectives). Weir's own switches run it.",
+         "--collectives switch"}};
+  }
+  if (reason == describe(Limit::arithmetic)) {
+    return {
+        {"This version of SHArP cannot compute the reduction (sharp.operators and sharp.types). Use a "
+         "predefined operator and a type that it has, or see whether Weir's own switches can.",
+         "--collectives switch"}};
+  }
+  if (reason == describe(Limit::too_short)) {
+    return {
+        {"SHArP runs this collective only on a streaming tree, which takes no vector shorter than "
+         "sharp.streams_from. Send more in one call, or use Weir's own switches, which have no such limit.",
+         "--collectives switch"}};
+  }
+  if (reason == describe(Reason::table_full) || reason == describe(Reason::no_window)) {
+    return {
+        {"SHArP allows only so many trees at once (sharp.trees, sharp.streaming_trees, "
+         "sharp.streams_a_switch and sharp.streams_a_port). Free the communicators that the program no "
+         "longer needs, or use Weir's own switches.",
+         "--collectives switch"}};
+  }
+  return std::nullopt;
 }
 
 }  // namespace
 
 Remedy remedy_for(const std::string& reason, const Setting& setting) {
+  if (const std::optional<Remedy> remedy = remedy_under_sharp(reason); remedy && setting.has_sharp_limits)
+    return *remedy;
   for (int number = 0; number <= static_cast<int>(Reason::earlier_mismatch); ++number) {
     const auto known = static_cast<Reason>(number);
     if (reason != host::describe(known)) continue;

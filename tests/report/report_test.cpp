@@ -87,6 +87,11 @@ TEST_F(Report, GivesRemediesThatWork) {
            {"--collectives switch", "product"},
            {"--collectives switch --set switch.groups=1", "two"},
            {"--collectives switch --set switch.windows=1", "two"},
+           {"--collectives sharp2 --set sharp.collectives=barrier", "sums"},
+           {"--collectives sharp2 --set sharp.operators=max", "sums"},
+           {"--collectives sharp2 --set sharp.collectives=barrier --set sharp.streamed_collectives=allreduce",
+            "sums"},
+           {"--collectives sharp2 --set sharp.trees=1 --set sharp.offloads_up_to=1M", "two"},
            {"--ppn 4", "sums"},
            {"--set 'collectives.rules=all host'", "sums"}}) {
     const auto falls_back = [&] {
@@ -96,6 +101,7 @@ TEST_F(Report, GivesRemediesThatWork) {
     succeed(start + end);
     ASSERT_TRUE(falls_back()) << options;
     const std::string html = page("r");
+    EXPECT_THAT(html, Not(HasSubstr("a limit of the mode that was chosen"))) << options;
     const std::size_t first = html.find("<pre>", html.find("<strong>Remedy.")) + std::string("<pre>").size();
     const std::string remedy = " " + html.substr(first, html.find("</pre>", first) - first);
     succeed(std::string(start).append(remedy).append(end));
