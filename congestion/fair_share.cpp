@@ -10,7 +10,7 @@ namespace {
 constexpr Cycle claim_to_offer = 4;
 constexpr Cycle tick_to_offer = 4;
 
-constexpr std::int64_t flit_rate = 17, least_available = 4096, tolerance = 255;
+constexpr std::int64_t flit_rate = 17, least_available = 4096, tolerance = 15;
 constexpr unsigned most_counted = 4095, tree_rate_mask = 0xfff8, coarse_mask = 0xffc0;
 constexpr std::uint32_t elsewhere_mask = (1U << 23) - 1, count_mask = (1U << 13) - 1;
 

@@ -7,25 +7,26 @@ namespace {
 
 using Parts = std::array<Extent, 2>;
 
-bool is_joined(const Parts& parts) {
-  return parts[0].bytes > 0 && parts[1].bytes > 0 && parts[0].bytes + parts[1].bytes <= longest_joined;
+bool is_joined(const Builder& builder, const Parts& parts) {
+  return parts[0].bytes > 0 && parts[1].bytes > 0 &&
+         builder.weighed(parts[0].bytes + parts[1].bytes) <= longest_joined;
 }
 
 // The one or two messages that carry the parts.
 std::array<Region, 2> messages_of(Builder& builder, const Store& store, const Parts& parts) {
-  if (is_joined(parts)) return {builder.packed({store[parts[0]], store[parts[1]]})};
+  if (is_joined(builder, parts)) return {builder.packed({store[parts[0]], store[parts[1]]})};
   return {store[parts[0]], store[parts[1]]};
 }
 
 // Gives where each part arrives: in its place in the store, if there is one and the parts come apart.
 std::array<Region, 2> receive_parts(Builder& builder, int peer, const Parts& parts, const Store* store) {
-  if (store != nullptr && !is_joined(parts)) {
+  if (store != nullptr && !is_joined(builder, parts)) {
     for (const Extent part : parts) builder.receive(peer, (*store)[part]);
     return {(*store)[parts[0]], (*store)[parts[1]]};
   }
   const Region room = builder.scratch(parts[0].bytes + parts[1].bytes);
   const std::array arrivals{room.part({0, parts[0].bytes}), room.part({parts[0].bytes, parts[1].bytes})};
-  for (const Region& message : is_joined(parts) ? std::array<Region, 2>{room} : arrivals)
+  for (const Region& message : is_joined(builder, parts) ? std::array<Region, 2>{room} : arrivals)
     builder.receive(peer, message);
   return arrivals;
 }

@@ -101,7 +101,8 @@ Region Builder::packed(const std::vector<Region>& regions) {
 }
 
 StepIndex Builder::add_message(const Step& step, StepIndex after) {
-  if (step.from.bytes + step.to.bytes <= long_work || !is_remote(step.peer)) return add(step, {&after, 1});
+  if (weighed(step.from.bytes + step.to.bytes) <= long_work || !is_remote(step.peer))
+    return add(step, {&after, 1});
   return round_.emplace_back(add(step, std::array{after, round_gate_}));
 }
 

@@ -16,6 +16,8 @@ struct Cutting {
 
   Size piece = 0, until = 0;
   bool on_host = false;  // messages within a host too
+  Size weight =
+      1;  // of a byte, where long data goes another way than short: the proofs take those ways with little
 
   [[nodiscard]] Size pieces(Size bytes) const {
     return piece > 0 && bytes > piece && bytes <= until ? std::min(most_pieces, divide_up(bytes, piece)) : 1;
@@ -37,6 +39,7 @@ class Builder {
         sent_(placement.members()),
         received_(placement.members()) {}
 
+  [[nodiscard]] Size weighed(Size bytes) const { return bytes * cutting_.weight; }
   [[nodiscard]] Size element() const { return element_; }
   [[nodiscard]] bool ordered() const { return ordered_; }
   [[nodiscard]] bool is_remote(int peer) const {

@@ -36,6 +36,7 @@ std::vector<SizeClass> times_by_size(const std::vector<Completion>& flows) {
     samples[most_bytes].push_back(flow.time);
   }
   std::vector<SizeClass> classes;
+  classes.reserve(samples.size());
   for (auto& [most_bytes, times] : samples) classes.push_back({most_bytes, *times_of(std::move(times))});
   return classes;
 }

@@ -131,7 +131,7 @@ void broadcast(int mebibytes) {
   const auto word_at = [](std::size_t index) { return index * 0x9e3779b97f4a7c15; };
   std::vector<std::uint64_t> words((std::size_t{1} << 17) * mebibytes);
   for (std::size_t index = 0; rank == 0 && index < words.size(); ++index) words[index] = word_at(index);
-  MPI_Bcast_c(words.data(), static_cast<MPI_Count>(8 * words.size()), MPI_BYTE, 0, MPI_COMM_WORLD);
+  MPI_Bcast_c(words.data(), 8 * static_cast<MPI_Count>(words.size()), MPI_BYTE, 0, MPI_COMM_WORLD);
   for (std::size_t index = 0; index < words.size(); ++index) require(words[index] == word_at(index));
 }
 

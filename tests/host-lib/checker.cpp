@@ -126,6 +126,11 @@ class Run {
     std::bitset<192> arrived;
     for (std::size_t host = 0; host < all.size(); ++host) {
       require(problem_of(all[host]) == problem, "leaders disagree on an offload");
+      const bool spreads = kind == Collective::bcast || kind == Collective::scatter;
+      const bool collects = kind == Collective::reduce || kind == Collective::gather;
+      require(static_cast<int>(host) == problem.root || ((!spreads || all[host].step().from.bytes == 0) &&
+                                                         (!collects || all[host].step().to.bytes == 0)),
+              "an offload names another root than it has");
       starts.push_back(starts.back() +
                        (problem.lengths.empty() ? problem.bytes / std::ssize(all) : problem.lengths[host]) /
                            cell_bytes);

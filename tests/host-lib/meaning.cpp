@@ -5,10 +5,13 @@ namespace {
 
 using enum host::Collective;
 
-// It is the same both ways, as an alltoallv in place needs.
+// Of the block that `other` has for `member`. It is the same both ways only where an alltoallv in place needs
+// that.
 int length_of(const Case& checked, int member, int other = 0) {
-  return checked.uneven ? (7 * (member + other) + member * other + checked.root + 1) % (checked.cells + 1)
-                        : checked.cells;
+  return checked.uneven
+             ? (7 * (member + other) + (checked.in_place ? 0 : other) + member * other + checked.root + 1) %
+                   (checked.cells + 1)
+             : checked.cells;
 }
 
 int start_of(const Case& checked, int member, int other = 0) {
@@ -67,13 +70,17 @@ void of_blocks(const Case& checked, int member, Role& role) {
 
 void of_exchange(const Case& checked, int member, Role& role) {
   role.gives_in_output = role.problem.in_place;
+  int taken_so_far = 0;
   for (int other = 0; other < checked.placement.members(); ++other) {
-    const int length = length_of(checked, other, member);
-    if (checked.collective == alltoallv) role.problem.takes.push_back(extent(role.given, length));
-    want(role, other, other, start_of(checked, member, other), length);
-    role.given += length;
+    const int given = length_of(checked, other, member), taken = length_of(checked, member, other);
+    if (checked.collective == alltoallv) {
+      role.problem.takes.push_back(extent(taken_so_far, taken));
+      if (!role.problem.in_place) role.problem.gives.push_back(extent(role.given, given));
+    }
+    want(role, other, other, start_of(checked, member, other), taken);
+    role.given += given;
+    taken_so_far += taken;
   }
-  if (!role.problem.in_place) role.problem.gives = role.problem.takes;
   if (checked.collective == alltoall) role.problem.bytes = role.given * cell_bytes;
 }
 

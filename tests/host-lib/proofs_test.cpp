@@ -46,8 +46,8 @@ bool may_be_uneven(Collective collective) {
 }
 
 // A vector has a cell for each member and one more, so that no message is empty and shares differ. Order is
-// proved wherever the algorithm claims it. Roots, in-place and uneven blocks vary with the count and the
-// radix.
+// proved wherever the algorithm claims it. Roots, in-place, uneven blocks and long messages vary with the
+// count and the radix.
 void prove_up_to(const Subject& subject, int most_members, int most_radix) {
   const auto [collective, algorithm] = subject;
   const int least_radix = algorithm == Algorithm::two_phase ? 1 : 2;
@@ -59,8 +59,10 @@ void prove_up_to(const Subject& subject, int most_members, int most_radix) {
       checked.root = (members * members + radix * 5) / 3 % members;
       checked.in_place = (members + radix) % 3 == 0;
       checked.method.segment = collective == Collective::alltoallv ? cell_bytes : 0;
-      checked.ordered = reduces(collective);
-      checked.ordered = checked.ordered && can_run(checked);
+      checked.method.cutting.weight = (members + radix) % 2 == 0 ? 1 : host::long_work;
+      ASSERT_EQ(fault_in(checked), "");
+      checked.ordered = true;
+      if (!reduces(collective) || !can_run(checked)) continue;
       ASSERT_EQ(fault_in(checked), "");
     }
   }
@@ -94,7 +96,8 @@ void prove_random_cases(unsigned seed, int count, int most_members) {
         Placement(machines),
         {below(4) == 0 ? Algorithm::offload : algorithm, 2 + below(7), Sharing(below(4)), 2 + below(4)}};
     checked.method.segment = below(2) * (1 + below(12)) * cell_bytes;
-    checked.method.cutting = {below(2) * (1 + below(4)) * cell_bytes, below(40) * cell_bytes, below(2) == 0};
+    checked.method.cutting = {below(2) * (1 + below(4)) * cell_bytes, below(40) * cell_bytes, below(2) == 0,
+                              host::Size{1} << 4 * below(4)};
     checked.cells = 1 + below(has_blocks(collective) ? 5 : 60);
     checked.root = below(checked.placement.members());
     checked.ordered = reduces(collective) && below(2) == 0;

@@ -43,7 +43,7 @@ TEST_F(Loading, AProgramMayKeepItsOwnMpi) {
   EXPECT_EQ(result.status, 2);
   EXPECT_THAT(result.err, AllOf(HasSubstr("no rank attached"), HasSubstr("provider `weir`")));
   EXPECT_EQ(in_folder("LD_LIBRARY_PATH= weir run --mpi own sh -c 'ls \"$LD_LIBRARY_PATH\"; date -u +%Y'").out,
-            "libweir-driver.so\n2025\n");
+            "libweir-driver.so\nlibweir-pmix.so\n2025\n");
 }
 
 TEST_F(Loading, AProfilingLibraryStillComesFirst) {

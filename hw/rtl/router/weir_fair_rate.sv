@@ -39,7 +39,7 @@ module weir_fair_rate
 
   // A link that limits no flow and is this close to full offers this much more. Else flows would go back and forth
   // between it and their own bottlenecks for ever.
-  localparam level_t Tolerance = 255;
+  localparam level_t Tolerance = 15;
 
   rate_t reciprocals[MostCounted+1];
   initial for (int n = 0; n <= MostCounted; n++) reciprocals[n] = n < 2 ? '1 : rate_t'(65536 / n);
@@ -135,7 +135,7 @@ module weir_fair_rate
     if (stage_q[2]) begin
       automatic logic signed [33:0] shared = spare_q * $signed({1'b0, per_sharer_q});
       automatic logic [31:0] least = divided_q * per_flow_q;
-      level_q <= no_sharers_q && spare_q[16:8] inside {'0, '1} ? Tolerance : shared[33:16];
+      level_q <= no_sharers_q && spare_q[16:4] inside {'0, '1} ? Tolerance : shared[33:16];
       least_q <= least[31:16];
       unshared_q <= no_sharers_q;
     end
