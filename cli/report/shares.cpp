@@ -42,8 +42,8 @@ Shares::Shares(const Run& run) : compute(run.profile->compute_seconds) {
 
 // sharp1 is never the reference, so no gain over it can stand alone.
 Contest::Contest(const Results& results) {
-  subject =
-      first_finished(results, {"auto", "switch", "sharp3", "sharp2", "sharp1", "host", "mpich"}, nullptr);
+  subject = first_finished(
+      results, {"auto", "switch", "sharp3", "sharp2", "sharp", "sharp1", "host", "mpich"}, nullptr);
   reference = first_finished(results, {"host", "mpich", "sharp2", "sharp3", "switch"}, subject);
 }
 

@@ -1,4 +1,6 @@
 // weir info --explain, against what then runs.
+#include <fmt/core.h>
+
 #include "tests/cli/weir.hpp"
 
 namespace weir::test {
@@ -65,12 +67,13 @@ TEST(Goal, ASchedulesTimeIsThatOfItsRunUnderMpi) {
                                                       {"allgather", "96K", " --ppn 3"}};
   for (const auto& [name, size, sharing] : cases) {
     const std::string options = " -n 12 --collectives host" + sharing;
-    const std::string write = "weir info --goal it.goal --explain " + name + " --size " + size + options;
+    const std::string write =
+        fmt::format("weir info --goal it.goal --explain {} --size {}{}", name, size, options);
     ASSERT_EQ(type(write + " --overwrite", there).status, 0);
     EXPECT_THAT(type(write, there).err, HasSubstr("it.goal exists"));
     const nlohmann::json traffic = json_of("weir traffic --json it.goal" + sharing, there)["traffic"];
     const double finish = traffic["workloads"][0]["completion"]["max_seconds"];
-    EXPECT_NEAR(finish / seconds_of(name + " -m " + size + ":" + size + options), 1, 0.1) << name;
+    EXPECT_NEAR(finish / seconds_of(fmt::format("{0} -m {1}:{1}{2}", name, size, options)), 1, 0.1) << name;
   }
 }
 
@@ -88,7 +91,7 @@ TEST(HostAlgorithms, BeatMpichs) {
   for (const std::string machine : {" -n 20", " -n 20 --ppn 4"}) {
     for (const std::string name : {"allreduce", "reduce", "bcast", "allgather"}) {
       const std::string bench =
-          "weir bench --json -m 256:256K --factor 32 " + name + machine + " --collectives ";
+          fmt::format("weir bench --json -m 256:256K --factor 32 {}{} --collectives ", name, machine);
       const nlohmann::json ours = json_of(bench + "host")["rows"], theirs = json_of(bench + "mpich")["rows"];
       ASSERT_EQ(ours.size(), 3);
       for (std::size_t row = 0; row < ours.size(); ++row)

@@ -26,7 +26,7 @@ module weir_fair_rate
   typedef logic [15:0] rate_t;
   typedef logic [15:6] coarse_t;  // the upper bits of a rate
   typedef logic [12:0] count_t;
-  typedef logic signed [17:0] level_t;
+  typedef logic signed [16:0] level_t;
 
   // A claim as this link sees it.
   typedef struct packed {
@@ -78,19 +78,19 @@ module weir_fair_rate
   // rate and the level, and so does the mean of the two, which needs no divider. No flow is offered less than an equal
   // share, and a new one no more.
   always_comb begin
-    automatic logic signed [18:0] offer = '0;
+    automatic logic signed [17:0] offer = '0;
     automatic logic is_free = 1'b0;
     {was_counted, earlier} = '0;
     offer_o = asking_i.offer;
     if (asking_i.valid) begin
       was_counted = asking_i.is_tree ? tree_counted_q[asking_i.window] : asking_i.earlier.counted;
       earlier = !asking_i.is_tree ? use_of(asking_i.earlier) : was_counted ? {trees[asking_i.window], 3'b0} : '0;
-      offer = 19'(level_q) + 19'(earlier.rate);
+      offer = 18'(level_q) + 18'(earlier.rate);
       if (!earlier.shares && !unshared_q) offer = offer >>> 1;
-      if (!was_counted || offer < $signed(19'(least_q))) offer = 19'(least_q);
+      if (!was_counted || offer < $signed(18'(least_q))) offer = 18'(least_q);
       // A tree rises too slowly to take a full link from flows that are limited elsewhere, so it may overload it.
       is_free = asking_i.is_tree && was_counted && unshared_q && level_q >= 0;
-      if (asking_i.wants_offer && !is_free && offer[17:0] < 18'(asking_i.offer.rate)) begin
+      if (asking_i.wants_offer && !is_free && offer[16:0] < 17'(asking_i.offer.rate)) begin
         offer_o = '{link: name_q, rate: rate_t'(offer)};
       end
     end
@@ -135,7 +135,7 @@ module weir_fair_rate
     if (stage_q[2]) begin
       automatic logic signed [33:0] shared = spare_q * $signed({1'b0, per_sharer_q});
       automatic logic [31:0] least = divided_q * per_flow_q;
-      level_q <= no_sharers_q && spare_q[16:4] inside {'0, '1} ? Tolerance : shared[33:16];
+      level_q <= no_sharers_q && spare_q[16:4] inside {'0, '1} ? Tolerance : shared[32:16];
       least_q <= least[31:16];
       unshared_q <= no_sharers_q;
     end
