@@ -12,7 +12,7 @@ namespace weir::report {
 namespace {
 
 std::string with_interval(const cli::Estimate& estimate, plot::Unit unit) {
-  const std::string value = shown(estimate.value, unit);
+  std::string value = shown(estimate.value, unit);
   if (!estimate.interval) return value;
   return fmt::format("{} ({} to {})", value, shown(std::max(estimate.interval->low, 0.0), unit),
                      shown(estimate.interval->high, unit));

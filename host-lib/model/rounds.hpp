@@ -16,7 +16,7 @@ struct Estimate {
 
   // One stage after the other.
   Estimate& operator+=(const Estimate& next);
-  friend Estimate operator+(Estimate first, const Estimate& next) { return first += next; }
+  friend Estimate operator+(Estimate sum, const Estimate& next) { return sum += next; }
 
   // As one stage, in which every member stays to the end.
   [[nodiscard]] Estimate as_one_stage() const { return {time, cpu, wire, time}; }

@@ -8,4 +8,4 @@ set_source_files_properties(cases/collectives.cpp PROPERTIES COMPILE_OPTIONS -O2
 weir_test(mpi_test
   SOURCES run_case.cpp algorithms_test.cpp collectives_test.cpp field_faults_test.cpp messages_test.cpp timing_test.cpp
     toolchain_test.cpp explain_test.cpp
-  LINKS weir_test_support NEEDS mpi_cases weir-bench weir-algorithms weir_rtl_full)
+  LINKS weir_test_support fmt::fmt NEEDS mpi_cases weir-bench weir-algorithms weir_rtl_full)

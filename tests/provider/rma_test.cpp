@@ -9,7 +9,7 @@ namespace {
 
 class Rma : public ProviderTest {
  protected:
-  explicit Rma(SessionOptions options = {}) : ProviderTest(with_rma(options)) {}
+  explicit Rma(const SessionOptions& options = {}) : ProviderTest(with_rma(options)) {}
 
   static SessionOptions with_rma(SessionOptions options) {
     options.caps |= FI_RMA | FI_RMA_EVENT;

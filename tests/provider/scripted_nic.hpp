@@ -65,7 +65,7 @@ class ScriptedNic final : public driver::QueuePair {
 // Addresses differ from ranks here, so that a mix-up shows.
 class ProviderTest : public testing::Test {
  protected:
-  explicit ProviderTest(SessionOptions options = {.reversed = true})
+  explicit ProviderTest(const SessionOptions& options = {.reversed = true})
       : session(ScriptedNic::job_size, options) {}
 
   [[nodiscard]] fi_addr_t at(Rank rank) const { return session.addresses.at(rank); }

@@ -54,7 +54,7 @@ TEST_F(FairRate, TakesUnpacedTrafficOffForOnePeriod) {
   tell(nothing, sharing);
   for (int packet = 0; packet < 16; ++packet) bench.send_message(1, output, 59);
   EXPECT_NEAR(offer(sharing, 2000), capacity, 1);
-  EXPECT_NEAR(offer(sharing, 2000), capacity - hw::link_rate / 4, 100);
+  EXPECT_NEAR(offer(sharing, 2000), capacity - hw::link_rate / 4., 100);
   EXPECT_NEAR(offer(sharing, 100 * hw::rate_period), capacity, 1);
 
   for (int packet = 0; packet < 200; ++packet) bench.send_message(1, output, 64);
@@ -64,7 +64,7 @@ TEST_F(FairRate, TakesUnpacedTrafficOffForOnePeriod) {
   const auto last = std::find_if(
       bench.outputs.rbegin(), bench.outputs.rend(),
       [](const Testbench::Output& each) { return each.packet.link.kind == hw::PacketKind::rate; });
-  EXPECT_NEAR(std::get<hw::RateHeader>(last->packet.header).offer.rate, hw::link_rate / 16, 1);
+  EXPECT_NEAR(std::get<hw::RateHeader>(last->packet.header).offer.rate, hw::link_rate / 16., 1);
 }
 
 TEST_F(FairRate, IsRightAgainAfterItsSumsHaveWrapped) {
