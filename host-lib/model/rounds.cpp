@@ -6,8 +6,8 @@ namespace weir::host {
 namespace {
 
 // Adjusted to runs under congestion control. Flows that cross one another lose this much of their rate, and
-// take the time of so many packets to find their shares. Those of a pipeline keep starting and stopping, and
-// lose more.
+// take the time of so many packets, or of one each, to find their shares. Those of a pipeline keep starting
+// and stopping, and lose more.
 constexpr double crossing_loss = 1.12, settling_packets = 4, pipeline_loss = 1.2;
 
 // Adjusted too. Long messages that go one way round do not keep their ends in step, so any delay reaches all.
@@ -143,7 +143,8 @@ Estimate Terrain::round(const Route& route, int sends, int receives, Size bytes,
     send = 2 * o;
     receive = 3 * o + combine;
     const double on_links = latency - 2 * costs.nic_latency;
-    const double settling = on_links + (crosses ? settling_packets * costs.wire_time(costs.packet_bytes) : 0);
+    const double settling =
+        on_links + (crosses ? std::max(settling_packets, received) * costs.wire_time(costs.packet_bytes) : 0);
     const double handshake = 3 * o + 2 * latency + on_links + (is_paced ? settling : 0);
     first = handshake + wire + o + combine;
     time = std::max({handshake + all_wire + receives * (o + combine),
