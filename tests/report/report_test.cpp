@@ -1,3 +1,5 @@
+#include <fmt/format.h>
+
 #include <cmath>
 
 #include "tests/report/reporting.hpp"
@@ -172,8 +174,8 @@ TEST_F(Report, DescribesBenchmarksTrafficAndSweeps) {
 
 TEST_F(Report, KeepsPicturesOfLargeNetworksSmall) {
   for (const std::string platform : {"default", "torus-2d", "torus-3d", "dragonfly"}) {
-    succeed(plain_run + "-n 4 --placement random --set topology.hosts=1024 --platform " + platform +
-            " ./app once");
+    succeed(fmt::format("{}-n 4 --placement random --set topology.hosts=1024 --platform {} ./app once",
+                        plain_run, platform));
     const std::string html = page("r");
     EXPECT_THAT(html, HasSubstr("a square stands for")) << platform;
     EXPECT_LT(html.size(), 600'000) << platform;
