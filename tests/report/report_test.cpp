@@ -1,5 +1,3 @@
-#include <fmt/format.h>
-
 #include <cmath>
 
 #include "tests/report/reporting.hpp"
@@ -173,9 +171,9 @@ TEST_F(Report, DescribesBenchmarksTrafficAndSweeps) {
 }
 
 TEST_F(Report, KeepsPicturesOfLargeNetworksSmall) {
-  for (const std::string platform : {"default", "torus-2d", "torus-3d", "dragonfly"}) {
-    succeed(fmt::format("{}-n 4 --placement random --set topology.hosts=1024 --platform {} ./app once",
-                        plain_run, platform));
+  for (const char* platform : {"default", "torus-2d", "torus-3d", "dragonfly"}) {
+    std::string command = plain_run + "-n 4 --placement random --set topology.hosts=1024 --platform ";
+    succeed(command.append(platform).append(" ./app once"));
     const std::string html = page("r");
     EXPECT_THAT(html, HasSubstr("a square stands for")) << platform;
     EXPECT_LT(html.size(), 600'000) << platform;
