@@ -5,6 +5,7 @@ include(cmake/Toolchain.cmake)
 include(cmake/Dependencies.cmake)
 include(cmake/Targets.cmake)
 include(cmake/Verilate.cmake)
+include(cmake/Data.cmake)
 
 add_subdirectory(hw)
 add_subdirectory(driver)
