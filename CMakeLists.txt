@@ -19,3 +19,6 @@ add_subdirectory(bench)
 
 enable_testing()
 add_subdirectory(tests EXCLUDE_FROM_ALL)
+
+include(cmake/Install.cmake)
+include(cmake/Package.cmake)

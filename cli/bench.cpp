@@ -10,6 +10,7 @@
 
 #include "cli/bench_report.hpp"
 #include "cli/simulate.hpp"
+#include "rtl-sim/platform/folders.hpp"
 #include "rtl-sim/platform/quantities.hpp"
 #include "rtl-sim/platform/words.hpp"
 
@@ -77,9 +78,7 @@ class MeasurementFile {
   int descriptor_ = memfd_create("weir-bench", MFD_CLOEXEC);
 };
 
-std::string bench_program() {
-  return std::filesystem::canonical("/proc/self/exe").parent_path().parent_path() / "libexec/weir-bench";
-}
+std::string bench_program() { return weir_root() / "libexec/weir-bench"; }
 
 void print_now(const std::string& text) {
   fmt::print("{}", text);

@@ -92,7 +92,7 @@ void Command::prepare(Arguments& arguments) {
 }
 
 int run_command_line(std::span<const Verb> verbs, Arguments arguments) {
-  if (std::filesystem::path(arguments.at(0)).filename() == "mpiexec") {
+  if (std::filesystem::path(arguments.at(0)).stem() == "mpiexec") {
     arguments[0] = "run";
   } else {
     arguments.erase(arguments.begin());

@@ -2,23 +2,13 @@
 
 #include <unistd.h>
 
-#include <filesystem>
-#include <stdexcept>
+#include "rtl-sim/platform/folders.hpp"
 
 namespace weir::launch {
 namespace {
 
 // Preloaded by its bare name, because LD_PRELOAD cannot hold a path with a space.
 constexpr const char* driver_library = "libweir-driver.so";
-
-// Programs are in bin/ or tests/bin/, and libraries in lib/.
-std::string library_folder() {
-  const std::filesystem::path programs = std::filesystem::read_symlink("/proc/self/exe").parent_path();
-  for (const auto& root : {programs.parent_path(), programs.parent_path().parent_path()}) {
-    if (exists(root / "lib" / driver_library)) return root / "lib";
-  }
-  throw std::invalid_argument("cannot find " + (programs.parent_path() / "lib" / driver_library).string());
-}
 
 void prepend(std::string& list, const std::string& item) { list = list.empty() ? item : item + ':' + list; }
 void append(std::string& list, const std::string& item) { list = list.empty() ? item : list + ':' + item; }
@@ -35,7 +25,7 @@ Environment rank_environment(const Environment& additions) {
     environment.emplace(text.substr(0, equals), text.substr(equals + 1));
   }
 
-  const std::string libraries = library_folder();
+  const std::string libraries = weir_root() / "lib";
   environment["FI_PROVIDER_PATH"] = libraries;
   environment["FI_PROVIDER"] = "weir";
   environment["IPATH_NO_BACKTRACE"] = "1";  // or a crash hangs in the PSM library that libfabric links

@@ -171,7 +171,9 @@ TEST_F(Sweep, OverwritingDeletesOnlyWhatASweepMade) {
 TEST_F(Sweep, RebuildingWeirLeavesTheOtherPointsToRun) {
   const std::string arguments = "--vary x=a,b,c" + job;
   folder.write("job.sh", "echo $1 >>began; cp --remove-destination job.sh own/bin/weir");
-  prefix = "mkdir -p own/bin; cp \"$0/weir\" own/bin; ln -s \"$0/../lib\" own; PATH=\"$PWD/own/bin:$PATH\"; ";
+  prefix =
+      "mkdir -p own/bin; cp \"$0/weir\" own/bin; ln -s \"$0/../lib\" \"$0/../share\" own; "
+      "PATH=\"$PWD/own/bin:$PATH\"; ";
   const Result result = weir_sweep(arguments);
   EXPECT_EQ(result.status, 1);
   EXPECT_THAT(result.err,

@@ -1,0 +1,10 @@
+function(weir_install_test name)
+  add_test(NAME ${name} COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/cases ${PROJECT_BINARY_DIR} ${ARGN})
+  set_tests_properties(${name} PROPERTIES TIMEOUT 3600 SKIP_RETURN_CODE 77)
+endfunction()
+
+weir_install_test(Install.WorksAloneAfterAMove moved_prefix run_programs)
+weir_install_test(Install.SetupListsWhatIsMissingWithoutApt no_apt)
+weir_install_test(FullInstall.DoesEverythingAfterAMove moved_prefix everything)
+weir_install_test(FullInstall.PackageKeepsToItselfAndWorks package)
+weir_install_test(FullInstall.CloneBuildsWithoutRootInAPathWithASpace clone)

@@ -1,0 +1,1 @@
+# The manual's commands, run as they are written.
