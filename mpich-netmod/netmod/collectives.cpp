@@ -43,17 +43,21 @@ std::shared_ptr<Operation> Collectives::make(const weir_call& arguments) {
   return std::make_shared<Operation>(arguments, communicator(arguments.comm), spares_);
 }
 
+Waker Collectives::enter(std::shared_ptr<Operation> operation) {
+  under_way_.emplace_hint(under_way_.end(), ++tickets_, std::move(operation));
+  return {&agenda_, tickets_};
+}
+
 void Collectives::run(const weir_call& arguments) {
   const std::shared_ptr<Operation> operation = make(arguments);
-  under_way_.push_back(operation);
-  operation->run();
+  operation->run(enter(operation));
 }
 
 void Collectives::begin(const weir_call& arguments, Request* request) {
   std::shared_ptr<Operation> operation;
-  if (const int error = error_of([&] { under_way_.push_back(operation = make(arguments)); }))
+  if (const int error = error_of([&] { operation = make(arguments); }))
     return mpich->complete(request, error);
-  operation->start(request);
+  operation->start(enter(operation), request);
 }
 
 void* Collectives::prepare(const weir_call& arguments) {
@@ -65,8 +69,8 @@ void* Collectives::prepare(const weir_call& arguments) {
 
 void Collectives::restart(void* persistent, Request* request) {
   forget_finished();
-  const std::shared_ptr<Operation> operation = under_way_.emplace_back(persistent_.at(persistent));
-  operation->start(request);
+  const std::shared_ptr<Operation> operation = persistent_.at(persistent);
+  operation->start(enter(operation), request);
 }
 
 void Collectives::discard(void* persistent) {
@@ -74,16 +78,33 @@ void Collectives::discard(void* persistent) {
   forget_finished();
 }
 
+bool Collectives::advance_one(Ticket ticket) {
+  const auto found = under_way_.find(ticket);
+  return found != under_way_.end() && std::shared_ptr(found->second)->advance();
+}
+
 // One that moves may poll for another, or end a turn in a group. One that finishes may free its communicator,
-// and so run the program's callbacks, which may change the list. So the passes go on until one finds nothing.
+// and so run the program's callbacks, which may change the agenda. So the passes go on until one finds
+// nothing.
 bool Collectives::advance() {
   bool any = false;
-  for (bool moved = !under_way_.empty(); moved; any = any || moved) {
+  for (bool moved = true; moved; any = any || moved) {
     moved = false;
-    // NOLINTNEXTLINE(modernize-loop-convert)
-    for (std::size_t index = 0; index < under_way_.size(); ++index) {
-      const std::shared_ptr<Operation> operation = under_way_[index];
-      moved = operation->advance() || moved;
+    while (!agenda_.woken.empty()) {
+      const Ticket ticket = agenda_.woken.top();
+      agenda_.woken.pop();
+      moved = advance_one(ticket) || moved;
+    }
+    // All share one queue, so the younger wait if the oldest is refused again.
+    while (!agenda_.refused.empty()) {
+      const Ticket ticket = agenda_.refused.extract(agenda_.refused.begin()).value();
+      moved = advance_one(ticket) || moved;
+      if (agenda_.refused.contains(ticket)) break;
+    }
+    for (auto each = agenda_.polled.begin(); each != agenda_.polled.end();) {
+      const Ticket ticket = *each;
+      moved = advance_one(ticket) || moved;
+      each = agenda_.polled.upper_bound(ticket);
     }
   }
   if (any) forget_finished();
@@ -91,13 +112,13 @@ bool Collectives::advance() {
 }
 
 void Collectives::forget_finished() {
-  std::erase_if(under_way_, [&](const std::shared_ptr<Operation>& operation) {
-    if (operation->running()) return false;
-    if (!operation->is_repeatable()) return true;
+  while (!agenda_.finished.empty()) {
+    const auto run = under_way_.extract(agenda_.finished.back());
+    agenda_.finished.pop_back();
+    if (!run || !run.mapped()->is_repeatable()) continue;
     if (repeatable_.size() == most_repeatable) repeatable_.erase(repeatable_.begin());
-    repeatable_.push_back(operation);
-    return true;
-  });
+    repeatable_.push_back(std::move(run.mapped()));
+  }
 }
 
 }  // namespace weir::netmod

@@ -1,6 +1,7 @@
 // Owns the rank's communicators, its persistent collectives and those under way.
 #pragma once
 
+#include <map>
 #include <unordered_map>
 
 #include "mpich-netmod/netmod/operation.hpp"
@@ -18,7 +19,7 @@ class Collectives {
   void restart(void* persistent, Request* request);
   void discard(void* persistent);
 
-  // Moves on all that is under way, and forgets what is finished. True if any moved.
+  // Moves on all that can move, and forgets what is finished. True if any moved.
   bool advance();
 
   const std::shared_ptr<Communicator>& communicator(MPI_Comm handle);
@@ -32,10 +33,12 @@ class Collectives {
   void comm_freed(MPI_Comm handle);
 
   // Oldest first. Some may have just finished.
-  [[nodiscard]] const std::vector<std::shared_ptr<Operation>>& under_way() const { return under_way_; }
+  [[nodiscard]] const auto& under_way() const { return under_way_; }
 
  private:
   std::shared_ptr<Operation> make(const weir_call& arguments);
+  Waker enter(std::shared_ptr<Operation> operation);
+  bool advance_one(Ticket ticket);
   void forget_finished();
   void forget_choices(Communicator& communicator);
 
@@ -44,7 +47,9 @@ class Collectives {
   Spares spares_;
   std::unordered_map<MPI_Comm, std::shared_ptr<Communicator>> communicators_;
   std::unordered_map<void*, std::shared_ptr<Operation>> persistent_;
-  std::vector<std::shared_ptr<Operation>> under_way_;
+  std::map<Ticket, std::shared_ptr<Operation>> under_way_;
+  Ticket tickets_ = 0;
+  Agenda agenda_;
   std::vector<std::shared_ptr<Operation>> repeatable_;  // the latest last
   std::uint32_t calls_of_freed_world_ = 0;
 };

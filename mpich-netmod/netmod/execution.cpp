@@ -97,7 +97,10 @@ Execution::Posted Execution::send(StepIndex index, const Step& step, const std::
   const ssize_t result = is_short ? fi_tinjectdata(network_.endpoint(), from, bytes, data, peer, tag_of(step))
                                   : fi_tsenddata(network_.endpoint(), from, bytes, nullptr, data, peer,
                                                  tag_of(step), listeners_[index].context());
-  if (result == -FI_EAGAIN) return Posted::not_yet;
+  if (result == -FI_EAGAIN) {
+    setting_.waker.wait_for_room();
+    return Posted::not_yet;
+  }
   check_fabric(result, "sending a collective's message");
   return is_short ? Posted::finished : Posted::under_way;
 }
@@ -111,8 +114,7 @@ void Execution::receive(StepIndex index, const Step& step, std::byte* to) {
 Execution::Posted Execution::offload(StepIndex index, const Step& step, const std::byte* from,
                                      std::byte* to) {
   Group& group = *setting_.group;
-  if (group.turn() != first_turn_ + step.tag) return Posted::not_yet;
-  group.end_turn();
+  if (!group.use_turn(first_turn_ + step.tag, setting_.waker)) return Posted::not_yet;
   if (answer_.kind == Answer::Kind::mismatch) return Posted::finished;
   const host::Problem& problem = plan_->schedule.offloads[step.tag];
   const std::vector<int>& leaders = setting_.communicator->leaders().world_ranks;
@@ -135,6 +137,7 @@ void Execution::poll() {
 // An error belongs to this call, not to whichever one happens to be polling.
 void Execution::completed(StepIndex index, const Completion& completion) {
   if (abandoned_ || error_ != MPI_SUCCESS) return;
+  setting_.waker.wake();
   error_ = error_of([&] {
     const Step& step = plan_->schedule.steps[index];
     if (step.kind == Step::Kind::offload) {
@@ -191,8 +194,9 @@ void Execution::stand_in(StepIndex index, host::Reason reason) {
   const std::uint64_t tags = setting_.tags | (step.tag % mask(stand_in_bits) + 1) << step_bits;
   std::byte* const from = executor_.at(step.from);
   const bool is_source = problem.collective == host::Collective::bcast && from != nullptr;
-  execution->start({setting_.communicator, &leaders.world_ranks, nullptr, setting_.arithmetic, tags}, from,
-                   is_source ? from : executor_.at(step.to));
+  execution->start(
+      {setting_.communicator, &leaders.world_ranks, nullptr, setting_.arithmetic, tags, setting_.waker}, from,
+      is_source ? from : executor_.at(step.to));
   stand_ins_.push_back({index, std::move(execution)});
 }
 

@@ -30,6 +30,7 @@ class Execution final : private host::Transport {
     Group* group = nullptr;  // if this rank offloads
     const Arithmetic* arithmetic = nullptr;
     std::uint64_t tags = 0;
+    Waker waker;
   };
 
   // Sets a call's messages apart from those of all others.

@@ -31,4 +31,14 @@ Group::Group(const Network& network, const std::vector<int>& members, std::uint3
   check_fabric(event == FI_JOIN_COMPLETE ? 0 : -FI_EOTHER, "joining a group");
 }
 
+bool Group::use_turn(std::uint64_t turn, const Waker& waker) {
+  if (turn != turn_) {
+    waiting_.try_emplace(turn, waker);
+    return false;
+  }
+  waiting_.erase(turn_++);
+  if (const auto next = waiting_.find(turn_); next != waiting_.end()) next->second.wake();
+  return true;
+}
+
 }  // namespace weir::netmod

@@ -1,9 +1,11 @@
 // A host's membership of a collective group. It leaves the group when it is destroyed.
 #pragma once
 
+#include <map>
 #include <utility>
 #include <vector>
 
+#include "mpich-netmod/netmod/agenda.hpp"
 #include "mpich-netmod/netmod/mpich.hpp"
 #include "mpich-netmod/netmod/network.hpp"
 
@@ -21,13 +23,15 @@ class Group {
   // A group's collectives match by their order, but those of two calls may become ready in any. So a call
   // takes its turns when it starts. Gives the first.
   std::uint64_t take_turns(std::size_t count) { return std::exchange(turns_taken_, turns_taken_ + count); }
-  [[nodiscard]] std::uint64_t turn() const { return turn_; }
-  void end_turn() { ++turn_; }
+
+  // Uses up the turn if it has come. Otherwise the waker hears when it does.
+  bool use_turn(std::uint64_t turn, const Waker& waker);
 
  private:
   Owned<fid_av_set> members_;
   Owned<fid_mc> membership_;
   std::uint64_t turns_taken_ = 0, turn_ = 0;
+  std::map<std::uint64_t, Waker> waiting_;  // by turn
 };
 
 }  // namespace weir::netmod

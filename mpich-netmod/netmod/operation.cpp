@@ -87,18 +87,19 @@ bool Operation::in_switch() const {
   return running_ && execution_ && !plan_->reason && execution_->answer().kind == Answer::Kind::none;
 }
 
-void Operation::run() {
-  begin();
+void Operation::run(Waker waker) {
+  begin(waker);
   while (running_) check(mpich->wait());
   check(error_);
 }
 
-void Operation::start(Request* request) {
+void Operation::start(Waker waker, Request* request) {
   request_ = request;
-  begin();
+  begin(waker);
 }
 
-void Operation::begin() {
+void Operation::begin(Waker waker) {
+  waker_ = waker;
   began_ = weir_rank_now();
   running_ = true;
   attempt([&] { is_mpichs() ? begin_mpich() : begin_schedule(); });
@@ -114,7 +115,7 @@ void Operation::begin_schedule() {
   const Staging& staging = staging_.value();
   staging.pack();
   execution_->start({communicator_.get(), world_ranks_, group_.get(), &arithmetic_,
-                     Execution::tags_for(call_.comm().context_id, is_persistent(), number_)},
+                     Execution::tags_for(call_.comm().context_id, is_persistent(), number_), waker_},
                     staging.input(), staging.output());
 }
 
@@ -125,7 +126,8 @@ void Operation::begin_mpich() {
   Request* request = nullptr;
   check(mpich->start(arguments, reserved_tags_ ? &*reserved_tags_ : nullptr, &request));
   host_request_ = request;
-  if (request == nullptr) left_mpich(MPI_SUCCESS);
+  if (request == nullptr) return left_mpich(MPI_SUCCESS);
+  waker_.poll_until_finished();
 }
 
 bool Operation::advance() {
@@ -166,6 +168,7 @@ void Operation::left_mpich(int error) {
 void Operation::finish(int error) {
   running_ = false;
   error_ = error;
+  waker_.finish();
   host_request_ = nullptr;
   host_call_.reset();
   count(execution_ ? execution_->answer() : Answer{});

@@ -30,10 +30,10 @@ class Operation {
   ~Operation();
 
   // Runs a blocking call to its end.
-  void run();
+  void run(Waker waker);
 
   // Starts a non-blocking or persistent call. The request is completed, with the error if there is one.
-  void start(Request* request);
+  void start(Waker waker, Request* request);
 
   // Whether, having finished, it can serve another call with the same arguments; and to make it do so.
   [[nodiscard]] bool is_repeatable() const {
@@ -54,7 +54,7 @@ class Operation {
   [[nodiscard]] bool is_mpichs() const { return plan_->method.algorithm == host::Algorithm::mpich; }
   [[nodiscard]] bool is_persistent() const { return call_.arguments().form == WEIR_PERSISTENT; }
 
-  void begin();
+  void begin(Waker waker);
   void begin_schedule();
   void begin_mpich();
   bool advance_schedule();
@@ -83,6 +83,7 @@ class Operation {
   std::optional<int> reserved_tags_;
 
   // Of the present run.
+  Waker waker_;
   bool running_ = false, advancing_ = false;
   std::int64_t began_ = 0;
   std::optional<HostCall> host_call_;

@@ -62,7 +62,7 @@ std::string describe_progress(const Collectives& collectives) {
   for (const auto& [handle, communicator] : collectives.communicators())
     lines += fmt::format("\nbegun {} {}", mpich->comm(handle).context_id, communicator->calls());
   std::size_t listed = 0;
-  for (const auto& operation : collectives.under_way()) {
+  for (const auto& [ticket, operation] : collectives.under_way()) {
     const Call& call = operation->call();
     if (!operation->running() || call.comm().inter || listed++ >= most_items) continue;
     const bool is_persistent = call.arguments().form == WEIR_PERSISTENT;
@@ -77,7 +77,7 @@ std::string describe_progress(const Collectives& collectives) {
 
 std::string describe_call(const Collectives& collectives) {
   Items items;
-  for (const auto& operation : collectives.under_way()) {
+  for (const auto& [ticket, operation] : collectives.under_way()) {
     if (operation->running()) ++items[describe(*operation)];
   }
   mpich->each_pending(

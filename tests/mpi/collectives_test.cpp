@@ -66,6 +66,14 @@ TEST_P(Collectives, ThoseOfMpichItselfAreNotCounted) {
   EXPECT_EQ(paths_of(run_in_mode({"new_communicators"})), in_mode({{"switch", 1}}));
 }
 
+TEST_P(Collectives, HundredsMayBeUnderWay) {
+  for (const int ranks_per_host : {1, 2}) {
+    const Result result =
+        run_in_mode({.name = "many_under_way", .number = 600, .ranks_per_host = ranks_per_host});
+    EXPECT_EQ(paths_of(result, "allreduce"), in_mode({{"switch", 400}}));
+  }
+}
+
 TEST_P(Collectives, ALateRankHoldsUpNobodyElse) {
   EXPECT_EQ(paths_of(run_in_mode({"late_rank", 5})), in_mode({{"switch", 3}}));
 }

@@ -117,6 +117,22 @@ void fatal_mismatch(const World& world) {
   MPI_Bcast(values.data(), world.rank == 1 ? 2 : 1, MPI_INT, 0, MPI_COMM_WORLD);
 }
 
+// More than the NIC's queue holds. Each collective has its own length and sum, and the last is awaited first.
+void many_under_way(const World& world) {
+  std::vector<std::vector<int>> values(world.number);
+  std::vector<MPI_Request> requests(world.number);
+  for (int each = 0; each < world.number; ++each) {
+    values[each].assign(1 + each * 37 % 1500, each);
+    (each % 3 == 0 ? MPI_Iscan : MPI_Iallreduce)(MPI_IN_PLACE, values[each].data(), std::ssize(values[each]),
+                                                 MPI_INT, MPI_SUM, MPI_COMM_WORLD, &requests[each]);
+  }
+  for (int each = world.number - 1; each >= 0; --each) {
+    MPI_Wait(&requests[each], MPI_STATUS_IGNORE);
+    const int sum = each * (each % 3 == 0 ? world.rank + 1 : world.size);
+    require(values[each] == std::vector(values[each].size(), sum));
+  }
+}
+
 }  // namespace
 
 Cases group_cases() {
@@ -124,6 +140,7 @@ Cases group_cases() {
           {"churn", churn},
           {"teardown", teardown},
           {"start_order", start_order},
+          {"many_under_way", many_under_way},
           {"late_rank", late_rank},
           {"mismatch", mismatch},
           {"fatal_mismatch", fatal_mismatch},
