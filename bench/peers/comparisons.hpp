@@ -16,6 +16,9 @@ void compare_with_simgrid(const Workbench& bench, const std::string& smpicc, con
 Words scale_cases();
 void measure_scale(const Workbench& bench);
 
+Words interface_cases();
+void measure_interfaces(const Workbench& bench);
+
 template <class Cases>
 Words names_of(const Cases& cases) {
   Words names;

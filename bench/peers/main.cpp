@@ -48,6 +48,7 @@ int run(int argc, char** argv) {
   add_program(simgrid, "SMPICC", peer);
   add_program(simgrid, "SMPIRUN", smpirun);
   CLI::App* scale = add_command("scale", "Time and memory of large runs", scale_cases());
+  CLI::App* interfaces = add_command("interfaces", "Each interface, at two sizes", interface_cases());
   CLI11_PARSE(app, argc, argv);
 
   options.weir = std::filesystem::absolute(options.weir);
@@ -61,6 +62,7 @@ int run(int argc, char** argv) {
   if (*htsim) compare_with_htsim(bench, peer);
   if (*simgrid) compare_with_simgrid(bench, peer, smpirun);
   if (*scale) measure_scale(bench);
+  if (*interfaces) measure_interfaces(bench);
   return 0;
 }
 
