@@ -64,9 +64,9 @@ void print_configurations() {
 void print_keys() {
   fmt::print("\nKeys, for --set and platform files\n");
   for (const platform::Key& key : platform::keys()) {
-    fmt::print("  {:28}{}\n", key.name, key.meaning);
-    fmt::print("{:30}{}: {}\n", "", key.field.unit, key.valid());
-    fmt::print("{:30}default {} ({})\n", "", shown(key, Platform{}), key.source);
+    fmt::print("  {:30}{}\n", key.name, key.meaning);
+    fmt::print("{:32}{}: {}\n", "", key.field.unit, key.valid());
+    fmt::print("{:32}default {} ({})\n", "", shown(key, Platform{}), key.source);
   }
 }
 
@@ -74,7 +74,7 @@ void print_machine(const Machine& machine) {
   fmt::print("Network\n  {}\n\nKeys\n", machine.description());
   for (const platform::Key& key : platform::keys()) {
     const std::string value = shown(key, machine.platform), usual = shown(key, Platform{});
-    fmt::print("  {:28}{:11} {}\n", key.name, value,
+    fmt::print("  {:30}{:11} {}\n", key.name, value,
                value == usual ? fmt::format("default ({})", key.source) : "set; the default is " + usual);
   }
 }
