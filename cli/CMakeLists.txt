@@ -13,6 +13,6 @@ set_source_files_properties(traffic_history.cpp PROPERTIES COMPILE_OPTIONS -O2) 
 add_custom_command(TARGET weir POST_BUILD
   COMMAND ${CMAKE_COMMAND} -E create_symlink weir $<TARGET_FILE_DIR:weir>/mpiexec)
 
-foreach(part plot profile compare report sweep)
+foreach(part plot profile compare report sweep hw)
   add_subdirectory(${part})
 endforeach()

@@ -24,13 +24,46 @@ void check_option(const CLI::App& command, const std::string& word) {
   }
   const Words valid(names.begin(), names.end());
   refuse("unknown option '{}'{}; `{}{}` takes {}", name, suggestion(name, valid),
-         command.get_parent() != nullptr ? "weir " : "", command.get_name(), listed(valid));
+         command.get_parent() != nullptr ? command.get_parent()->get_name() + " " : "", command.get_name(),
+         listed(valid));
 }
 
 std::size_t find_verb(std::span<const Verb> verbs, const std::string& name) {
-  Words built;
-  for (const Verb& verb : verbs) built.emplace_back(verb.name);
-  return reading("command", [&] { return choose_built(name, built, {"hw"}); });
+  Words names;
+  for (const Verb& verb : verbs) names.emplace_back(verb.name);
+  return reading("command", [&] { return choose(name, names); });
+}
+
+int run_verb(CLI::App& weir, std::span<const Verb> verbs, Arguments arguments) {
+  std::deque<Command> commands;
+  std::vector<Action> actions;
+  for (const Verb& verb : verbs) {
+    Command& command = commands.emplace_back(*weir.add_subcommand(verb.name, verb.summary));
+    actions.push_back(verb.verbs == nullptr ? verb.declare(command) : nullptr);
+  }
+
+  if (arguments.empty()) arguments.emplace_back("--help");
+  std::size_t chosen = 0;
+  if (arguments[0].starts_with('-')) {
+    check_option(weir, arguments[0]);
+  } else {
+    chosen = find_verb(verbs, arguments[0]);
+    if (const Verb& verb = verbs[chosen]; verb.verbs != nullptr) {
+      CLI::App inner(verb.summary, weir.get_name() + " " + verb.name);
+      return run_verb(inner, verb.verbs(), {arguments.begin() + 1, arguments.end()});
+    }
+    arguments[0] = verbs[chosen].name;
+    commands[chosen].prepare(arguments);
+  }
+  try {
+    std::ranges::reverse(arguments);
+    weir.require_subcommand(1)->parse(arguments);
+  } catch (const CLI::Success& printed) {
+    return weir.exit(printed);
+  } catch (const CLI::ParseError& error) {
+    refuse("{}; see --help", error.what());
+  }
+  return actions[chosen]();
 }
 
 }  // namespace
@@ -101,29 +134,7 @@ int run_command_line(std::span<const Verb> verbs, Arguments arguments) {
   CLI::App weir("Runs MPI programs on a cycle-accurate network whose switches compute collectives.", "weir");
   weir.footer("Example:\n  weir run -n 64 ./app input.dat");
   weir.set_version_flag("--version", version);
-  std::deque<Command> commands;
-  std::vector<Action> actions;
-  for (const Verb& verb : verbs)
-    actions.push_back(verb.declare(commands.emplace_back(*weir.add_subcommand(verb.name, verb.summary))));
-
-  if (arguments.empty()) arguments.emplace_back("--help");
-  std::size_t chosen = 0;
-  if (arguments[0].starts_with('-')) {
-    check_option(weir, arguments[0]);
-  } else {
-    chosen = find_verb(verbs, arguments[0]);
-    arguments[0] = verbs[chosen].name;
-    commands[chosen].prepare(arguments);
-  }
-  try {
-    std::ranges::reverse(arguments);
-    weir.require_subcommand(1)->parse(arguments);
-  } catch (const CLI::Success& printed) {
-    return weir.exit(printed);
-  } catch (const CLI::ParseError& error) {
-    refuse("{}; see --help", error.what());
-  }
-  return actions[chosen]();
+  return run_verb(weir, verbs, std::move(arguments));
 }
 
 }  // namespace weir::cli

@@ -65,6 +65,7 @@ struct Verb {
   const char* name;
   const char* summary;
   Action (*declare)(Command& command);
+  std::span<const Verb> (*verbs)() = nullptr;  // of a command that only holds others, and declares nothing
 };
 
 // Under the name mpiexec, the arguments are those of `weir run`. Throws std::invalid_argument.

@@ -5,6 +5,7 @@
 
 #include "cli/bench.hpp"
 #include "cli/compare/compare.hpp"
+#include "cli/hw/hw.hpp"
 #include "cli/info.hpp"
 #include "cli/report/report.hpp"
 #include "cli/run.hpp"
@@ -13,7 +14,7 @@
 
 int main(int argc, char** argv) {
   using namespace weir::cli;
-  constexpr std::array<Verb, 7> verbs{{
+  constexpr std::array<Verb, 8> verbs{{
       {"run", "Runs an MPI program, as mpiexec does", declare_run},
       {"bench", "Times and validates a collective over a range of sizes", declare_bench},
       {"info", "Lists presets, switches and keys, or resolves a platform", declare_info},
@@ -22,6 +23,7 @@ int main(int argc, char** argv) {
       {"compare", "Runs a program with and without offload, side by side", declare_compare},
       {"report", "Explains a folder of results in one HTML page", declare_report},
       {"sweep", "Runs a command for each combination of some values", declare_sweep},
+      {"hw", "Sizes, tailors and exports the switch's hardware", nullptr, hw_verbs},
   }};
 
   // Packets come and go in waves. Giving their pages back after each would cost a tenth of a run.

@@ -9,6 +9,7 @@
 #include "cli/profile/recording.hpp"
 #include "cli/progress.hpp"
 #include "cli/run_environment.hpp"
+#include "rtl-sim/fabric/fabric.hpp"
 #include "rtl-sim/platform/words.hpp"
 
 namespace weir::cli {
@@ -42,6 +43,7 @@ void add_recording_options(Command& command, RunOptions& run) {
 }
 
 Summary simulate(const RunOptions& options, const Machine& machine) {
+  sim::prepare_model(machine.platform);  // before the ranks start, and outside the wall time
   ProgressLine progress;
   std::shared_ptr<profile::Profiler> profiler = make_profiler(options, machine);
   launch::Job job = options.job;

@@ -137,8 +137,9 @@ std::string Summary::text() const {
     lines.push_back(fmt::format("link errors: {} of {} packets were sent again", outcome.fabric.replays,
                                 outcome.fabric.packets));
   describe_background(outcome.fabric.background, lines);
-  if (!machine.platform.has_rtl())
-    lines.emplace_back("no RTL has this switch's shape, so it has not been checked against RTL");
+  if (!machine.platform.is_checked_against_rtl())
+    lines.emplace_back(
+        "this switch's shape has not been checked against RTL; --engine check does so if the RTL has it");
   std::istringstream cause(outcome.cause.empty() ? outcome.warning : "ended early: " + outcome.cause);
   for (std::string line; std::getline(cause, line);) lines.push_back(line);
   return fmt::format("weir: {}\n", fmt::join(lines, "\nweir: "));
@@ -161,7 +162,7 @@ Json Summary::json() const {
            {"ranks", options.machine.ranks},
            {"ranks_per_host", options.machine.ranks_per_host},
            {"engine", engine_names.at(static_cast<std::size_t>(machine.platform.run.engine))},
-           {"shape_checked_against_rtl", machine.platform.has_rtl()},
+           {"shape_checked_against_rtl", machine.platform.is_checked_against_rtl()},
            {"collectives_mode", options.collectives},
            {"compute_mode", options.job.compute == launch::Compute::measured ? "measured" : "none"},
            {"mpi", launch::mpi_names.at(static_cast<std::size_t>(options.job.mpi))},

@@ -14,8 +14,9 @@ function(weir_verilate name)
   set(sources ${WEIR_GENERATED_DIR}/${arg_CONFIGURATION}/weir_pkg.sv ${arg_SOURCES})
   add_custom_command(OUTPUT ${out}/hot.cpp ${out}/cold.cpp ${out}/V${arg_TOP}.h
     DEPENDS weir_generated_formats ${sources} ${PROJECT_SOURCE_DIR}/cmake/GatherVerilated.cmake
+      ${PROJECT_SOURCE_DIR}/cmake/verilator.f
     COMMAND ${CMAKE_COMMAND} -E rm -rf ${out}
-    COMMAND ${VERILATOR_BIN} --cc -O3 --x-assign fast --x-initial fast --expand-limit 4 --output-split-cfuncs 2000
+    COMMAND ${VERILATOR_BIN} -f ${PROJECT_SOURCE_DIR}/cmake/verilator.f
       --top-module ${arg_TOP} --Mdir ${out} ${arg_FLAGS} ${sources}
     COMMAND ${CMAKE_COMMAND} -DFOLDER=${out} -P ${PROJECT_SOURCE_DIR}/cmake/GatherVerilated.cmake
     COMMENT "Verilating ${name}" VERBATIM)

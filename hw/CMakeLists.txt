@@ -1,11 +1,12 @@
 set(WEIR_CONFIGURATIONS standard full tiny CACHE INTERNAL "The switches of formats/configurations.toml")
 
-add_executable(weir-formats formats/main.cpp formats/description.cpp formats/emit_cpp.cpp
-  formats/emit_systemverilog.cpp)
-target_link_libraries(weir-formats PRIVATE weir_options fmt::fmt tomlplusplus::tomlplusplus)
+weir_library(weir_formats SOURCES formats/description.cpp formats/emit_cpp.cpp formats/emit_systemverilog.cpp
+  LINKS fmt::fmt tomlplusplus::tomlplusplus)
+add_executable(weir-formats formats/main.cpp)
+target_link_libraries(weir-formats PRIVATE weir_formats)
 set_target_properties(weir-formats PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${CMAKE_CURRENT_BINARY_DIR})
 
-set(generated ${WEIR_GENERATED_DIR}/hw/formats.hpp)
+set(generated ${WEIR_GENERATED_DIR}/hw/formats.hpp ${WEIR_GENERATED_DIR}/formats.toml)
 foreach(configuration ${WEIR_CONFIGURATIONS})
   list(APPEND generated ${WEIR_GENERATED_DIR}/${configuration}/packing.hpp
     ${WEIR_GENERATED_DIR}/${configuration}/weir_pkg.sv)

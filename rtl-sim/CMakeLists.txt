@@ -1,3 +1,3 @@
-foreach(part platform topology engines nic fabric time traffic)
+foreach(part platform design topology engines nic fabric time traffic)
   add_subdirectory(${part})
 endforeach()

@@ -135,7 +135,8 @@ std::vector<Finding> cautions(const Results& results) {
   }
   if (std::ranges::any_of(results.runs, &Run::is_sharp)) found.push_back(caution_on_sharp());
   if (!results.runs.at(0).has_rtl)
-    found.push_back({"No RTL has this switch's shape,", "so its model has not been checked against RTL."});
+    found.push_back(
+        {"This is none of the named switches,", "so its model has not been checked against RTL."});
   return found;
 }
 

@@ -11,6 +11,7 @@
 #include "driver/abi/journal.hpp"
 #include "driver/abi/notices.hpp"
 #include "driver/abi/ring.hpp"
+#include "hw/formats.hpp"
 
 namespace weir::abi {
 
@@ -20,7 +21,7 @@ inline constexpr const char* rank_variable = "WEIR_RANK";
 
 inline constexpr int channel_seals = F_SEAL_SHRINK | F_SEAL_GROW | F_SEAL_SEAL;
 inline constexpr std::uint64_t channel_magic = 0x6c6e6863'72696577;
-inline constexpr std::uint32_t channel_version = 8;
+inline constexpr std::uint32_t channel_version = 9;
 
 // The header and the slots start at multiples of the largest page size in use.
 inline constexpr std::size_t channel_alignment = 64 << 10;
@@ -43,8 +44,8 @@ struct Settings {
   std::uint32_t version;
   Rank ranks, ranks_per_host;
   pid_t launcher;
-  int doorbell;  // an eventfd that wakes the keeper
-  Text<64> switch_configuration;
+  int doorbell;                // an eventfd that wakes the keeper
+  hw::Configuration switches;  // without its name
   bool measures_compute;
   Picoseconds overhead, poll, clock_read, compute_floor;
   double copy_bandwidth, reduce_bandwidth, compute_scale;

@@ -19,9 +19,7 @@ void charge_message(std::size_t inline_bytes) {
 class RingQueuePair final : public QueuePair {
  public:
   explicit RingQueuePair(KeeperLink& link)
-      : link_(link),
-        switches_(*hw::find_configuration(link.settings().switch_configuration.view())),
-        events_(link.slot().events) {}
+      : link_(link), switches_(link.settings().switches), events_(link.slot().events) {}
 
   [[nodiscard]] Rank rank() const override { return link_.rank(); }
   [[nodiscard]] Rank ranks() const override { return link_.settings().ranks; }
@@ -117,7 +115,7 @@ class RingQueuePair final : public QueuePair {
   }
 
   KeeperLink& link_;
-  const hw::Configuration& switches_;
+  hw::Configuration switches_;
   abi::RingReader<abi::Event> events_;
   std::uint64_t events_taken_ = 0;
   std::uint64_t send_queue_used_ = 0;

@@ -37,14 +37,18 @@ Configuration read_configuration(std::string_view name, const toml::table& table
   for (const auto& [key, value] : table) {
     if (value.is_integer()) parameters[std::string(key.str())] = value.value_or(0);
   }
-  parameters["packet_flits"] = parameters.at("packet_bytes") * 8 / parameters.at("flit_bits");
-  parameters["slot_flits"] = parameters.at("slot_bytes") * 8 / parameters.at("flit_bits");
-  parameters["taps"] = 2 * parameters.at("ports");
-  parameters["levels"] = index_bits(parameters.at("ports"));
+  configuration.derive();
   return configuration;
 }
 
 }  // namespace
+
+void Configuration::derive() {
+  parameters["packet_flits"] = parameters.at("packet_bytes") * 8 / parameters.at("flit_bits");
+  parameters["slot_flits"] = parameters.at("slot_bytes") * 8 / parameters.at("flit_bits");
+  parameters["taps"] = 2 * parameters.at("ports");
+  parameters["levels"] = index_bits(parameters.at("ports"));
+}
 
 const Enum* Description::find_enum(const std::string& name) const {
   const auto found = std::ranges::find(enums, name, &Enum::name);
@@ -79,7 +83,7 @@ unsigned Description::mask(const std::string& enum_name, const std::vector<std::
   return bits;
 }
 
-Description read_description(const std::string& formats_file, const std::string& configurations_file) {
+Description read_formats(const std::string& formats_file) {
   Description description;
   const toml::table formats = toml::parse_file(formats_file);
   for (const toml::node& node : formats.at("enum").ref<toml::array>()) {
@@ -94,6 +98,11 @@ Description read_description(const std::string& formats_file, const std::string&
       description.structs.back().fields.push_back(read_field(field.ref<toml::table>()));
     }
   }
+  return description;
+}
+
+Description read_description(const std::string& formats_file, const std::string& configurations_file) {
+  Description description = read_formats(formats_file);
   const toml::table configurations = toml::parse_file(configurations_file);
   for (const auto& [name, table] : configurations) {
     description.configurations.push_back(read_configuration(name.str(), table.ref<toml::table>()));

@@ -27,6 +27,8 @@ struct Configuration {
   std::string name;
   std::map<std::string, int> parameters;
   std::vector<std::string> operators, types;
+
+  void derive();  // the parameters that follow from the others
 };
 
 struct Description {
@@ -42,6 +44,7 @@ struct Description {
   [[nodiscard]] unsigned mask(const std::string& enum_name, const std::vector<std::string>& chosen) const;
 };
 
+Description read_formats(const std::string& formats_file);  // with no configurations
 Description read_description(const std::string& formats_file, const std::string& configurations_file);
 
 std::string camel_case(const std::string& snake_case);

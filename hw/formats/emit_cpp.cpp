@@ -36,6 +36,13 @@ std::string struct_text(const Struct& type) {
   return out + fmt::format("  bool operator==(const {}&) const = default;\n}};\n\n", camel_case(type.name));
 }
 
+std::string initialiser(const Description& description, const Configuration& configuration) {
+  std::string out = fmt::format("Configuration{{\"{}\", ", configuration.name);
+  for (const auto& [key, value] : configuration.parameters) out += fmt::format("{}, ", value);
+  return out + fmt::format("{:#x}, {:#x}}}", description.mask("operator", configuration.operators),
+                           description.mask("element_type", configuration.types));
+}
+
 std::string configurations_text(const Description& description) {
   std::string out = "struct Configuration {\n  std::string_view name;\n";
   for (const auto& [key, value] : description.configurations.front().parameters) {
@@ -44,10 +51,7 @@ std::string configurations_text(const Description& description) {
   out +=
       "  unsigned operators, types;  // a bit for each\n};\n\ninline constexpr std::array configurations{\n";
   for (const Configuration& configuration : description.configurations) {
-    out += fmt::format("    Configuration{{\"{}\", ", configuration.name);
-    for (const auto& [key, value] : configuration.parameters) out += fmt::format("{}, ", value);
-    out += fmt::format("{:#x}, {:#x}}},\n", description.mask("operator", configuration.operators),
-                       description.mask("element_type", configuration.types));
+    out += fmt::format("    {},\n", initialiser(description, configuration));
   }
   return out + "};\n\n";
 }
@@ -67,9 +71,8 @@ std::string cpp_types(const Description& description) {
 std::string cpp_packing(const Description& description, const Configuration& configuration) {
   std::string out = fmt::format(
       "#pragma once\n\n#include \"hw/bits.hpp\"\n#include \"hw/configuration.hpp\"\n\n"
-      "namespace weir::hw::{0} {{\n\ninline constexpr const Configuration& configuration = "
-      "*find_configuration(\"{0}\");\n\n",
-      configuration.name);
+      "namespace weir::hw::{0} {{\n\ninline constexpr auto configuration = {1};\n\n",
+      configuration.name, initialiser(description, configuration));
   for (const Struct& type : description.structs) {
     std::string pack, unpack;
     for (const Field& field : type.fields) {

@@ -22,6 +22,9 @@ int main(int argc, char** argv) try {
   const Description description = read_description(argv[1], argv[2]);
   const std::filesystem::path out = argv[3];
   write(out / "hw/formats.hpp", cpp_types(description));
+  // For the switches that `weir` generates later, which must agree with its own C++.
+  std::filesystem::copy_file(argv[1], out / "formats.toml",
+                             std::filesystem::copy_options::overwrite_existing);
   for (const Configuration& configuration : description.configurations) {
     write(out / configuration.name / "packing.hpp", cpp_packing(description, configuration));
     write(out / configuration.name / "weir_pkg.sv", systemverilog_package(description, configuration));

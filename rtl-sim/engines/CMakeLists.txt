@@ -1,9 +1,10 @@
 include(${PROJECT_SOURCE_DIR}/hw/rtl/sources.cmake)
 
 weir_library(weir_engines
-  SOURCES check_engine.cpp describe.cpp load_switch_model.cpp
+  SOURCES build_model.cpp check_engine.cpp describe.cpp load_switch_model.cpp
     fast/fast_engine.cpp fast/group_table.cpp fast/router.cpp fast/scheduler.cpp fast/tracker.cpp
-  LINKS weir_congestion weir_kernels fmt::fmt ${CMAKE_DL_LIBS})
+  LINKS weir_congestion weir_design weir_kernels fmt::fmt ${CMAKE_DL_LIBS})
+set_source_files_properties(build_model.cpp PROPERTIES COMPILE_OPTIONS -O0)
 
 # weir_switch_model(NAME CONFIGURATION name [SOURCES ...] [FLAGS ...]): target weir_rtl_NAME, a Verilated switch
 # that the simulator can load.
@@ -14,10 +15,13 @@ function(weir_switch_model name)
     set(arg_SOURCES ${WEIR_RTL_SOURCES})
   endif()
   weir_verilate(weir_verilated_${name} TOP weir_switch CONFIGURATION ${arg_CONFIGURATION} SOURCES ${arg_SOURCES}
-    FLAGS ${WEIR_ALU_VERILATOR_FLAGS} ${arg_FLAGS})
+    FLAGS ${arg_FLAGS})
   set_property(SOURCE ${CMAKE_CURRENT_BINARY_DIR}/weir_verilated_${name}.verilated/cold.cpp
     APPEND PROPERTY COMPILE_OPTIONS -include ${engines}/untouched_memory.hpp)
-  weir_library(weir_rtl_${name} MODULE SOURCES ${engines}/rtl_engine.cpp ${engines}/untouched_memory.cpp
+  add_custom_command(OUTPUT ${name}_stamp.cpp DEPENDS ${arg_SOURCES} VERBATIM COMMAND ${CMAKE_COMMAND}
+    "-DSOURCES=${arg_SOURCES}" -DOUT=${name}_stamp.cpp -P ${PROJECT_SOURCE_DIR}/cmake/StampModel.cmake)
+  weir_library(weir_rtl_${name} MODULE
+    SOURCES ${engines}/rtl_engine.cpp ${engines}/untouched_memory.cpp ${name}_stamp.cpp
     LINKS weir_verilated_${name})
   target_link_options(weir_rtl_${name} PRIVATE LINKER:--version-script=${engines}/exports.map LINKER:-z,defs)
   set_target_properties(weir_rtl_${name} PROPERTIES OUTPUT_NAME weir-rtl-${arg_CONFIGURATION})

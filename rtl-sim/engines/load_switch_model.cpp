@@ -4,6 +4,7 @@
 #include <filesystem>
 #include <stdexcept>
 
+#include "rtl-sim/design/design.hpp"
 #include "rtl-sim/engines/switch_engine.hpp"
 
 namespace weir::sim {
@@ -16,7 +17,7 @@ const SwitchModel& load_switch_model(const hw::Configuration& configuration, con
   const auto* model = static_cast<const SwitchModel*>(dlsym(handle, "weir_switch_model"));
   if (model == nullptr)
     throw std::invalid_argument(fmt::format("switch.model: {} is not a Weir switch", library));
-  if (model->configuration->name != configuration.name) {
+  if (!design::is_same_hardware({*model->configuration}, {configuration})) {
     throw std::invalid_argument(
         fmt::format("switch.model: {} is a `{}` switch, but switch.configuration is `{}`", library,
                     model->configuration->name, configuration.name));

@@ -4,6 +4,7 @@
 #include <numeric>
 
 #include "congestion/fair_share.hpp"
+#include "rtl-sim/engines/build_model.hpp"
 #include "rtl-sim/engines/check_engine.hpp"
 #include "rtl-sim/engines/fast/fast_engine.hpp"
 #include "rtl-sim/fabric/kernel.hpp"
@@ -77,11 +78,16 @@ struct Fabric::Parts {
   Management management;
 };
 
+const SwitchModel* prepare_model(const Platform& platform) {
+  if (platform.run.engine == Engine::fast) return nullptr;
+  const std::string& file = platform.switches.model;
+  return file.empty() ? &model_of(platform.design()) : &load_switch_model(platform.shape(), file);
+}
+
 void Fabric::Parts::add_switches() {
   const hw::Configuration& shape = surroundings.shape;
   const Engine engine = platform.run.engine;
-  const SwitchModel* rtl =
-      engine == Engine::fast ? nullptr : &load_switch_model(shape, platform.switches.model);
+  const SwitchModel* rtl = prepare_model(platform);
   const std::uint16_t capacity = congestion::capacity_within(platform.congestion.headroom);
   for (manager::SwitchId id = 0; id < network.switches.size(); ++id) {
     const manager::Switch& target = network.switches[id];

@@ -20,6 +20,11 @@ struct Observation {
   std::FILE* packet_log = nullptr;
 };
 
+struct SwitchModel;
+
+// The RTL that a platform's engine runs, if any. The first call may have to build it.
+const SwitchModel* prepare_model(const Platform& platform);
+
 // Build it before sc_start(), once a process. Its processes act only at multiples of switch.cycle, and their
 // order within one instant changes nothing. When nothing is in flight it has no pending event.
 class Fabric {

@@ -9,8 +9,8 @@ endforeach()
 configure_file(sharp_presets.cpp.in sharp_presets.cpp @ONLY)
 
 weir_library(weir_platform
-  SOURCES fields.cpp keys.cpp platform_json.cpp platform_toml.cpp presets.cpp resolve.cpp
+  SOURCES fields.cpp keys.cpp platform.cpp platform_json.cpp platform_toml.cpp presets.cpp resolve.cpp
     ${CMAKE_CURRENT_BINARY_DIR}/sharp_presets.cpp
-  LINKS weir_hw weir_text nlohmann_json::nlohmann_json)
+  LINKS weir_design weir_hw weir_text nlohmann_json::nlohmann_json)
 target_link_libraries(weir_platform PRIVATE tomlplusplus::tomlplusplus)
 target_compile_options(weir_platform PRIVATE -O0)  # read once a run; builds three times as fast

@@ -89,13 +89,6 @@ Field text(const Member<std::string>& member, std::string valid, std::size_t lon
   return field(member, "text", std::move(valid), read, [](const std::string& held) { return held; });
 }
 
-Field word(const Member<std::string>& member, const Words& choices) {
-  return field(
-      member, "choice", listed(choices),
-      [=](std::string_view text) { return choices[choose(text, choices)]; },
-      [](const std::string& chosen) { return chosen; });
-}
-
 Field subset(const Member<unsigned>& member, const Words& choices) {
   const auto parse = [=](std::string_view text) {
     constexpr std::string_view between = ", \t\r\n[]'\"";  // a TOML or JSON array reads as a list does

@@ -38,7 +38,6 @@ Field bandwidth(const Member<double>& member, double least, double most);
 Field sides(const Member<std::vector<unsigned>>& member);
 Field file(const Member<std::string>& member);
 Field text(const Member<std::string>& member, std::string valid, std::size_t longest);
-Field word(const Member<std::string>& member, const Words& choices);
 
 // Any of `choices`, as a mask with a bit for each.
 Field subset(const Member<unsigned>& member, const Words& choices);

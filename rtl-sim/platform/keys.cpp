@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "rtl-sim/design/design.hpp"
 #include "rtl-sim/platform/fields.hpp"
 #include "rtl-sim/platform/quantities.hpp"
 
@@ -10,7 +11,7 @@ namespace {
 
 constexpr Picoseconds shortest_cycle{100};
 
-constexpr std::string_view design = "design";
+constexpr std::string_view chosen = "design";
 constexpr std::string_view assumed = "assumed";
 constexpr std::string_view tuned = "tuned";
 constexpr std::string_view of_sharp3 = "as in `weir info --print sharp3`";
@@ -63,10 +64,11 @@ std::string unusable_model(const Platform& platform, const Value& value) {
 }
 
 std::string lacks_rtl(const Platform& platform, const Value& /*value*/) {
-  if (platform.run.engine == Engine::fast || platform.has_rtl()) return "";
+  if (platform.run.engine == Engine::fast) return "";
+  const std::string fault = design::rtl_fault(platform.shape());
+  if (fault.empty()) return "";
   if (platform.sharp.in_force) return "has no RTL with the slots of a SHArP-like mode; use fast";
-  return "runs only the named configurations; leave switch.ports, flit_bits and buffer_flits alone, or use "
-         "fast";
+  return fmt::format("cannot build this switch: {}; use fast", fault);
 }
 
 std::string lacks_marks(const Platform& platform, const Value& /*value*/) {
@@ -103,13 +105,16 @@ template <unsigned hw::Configuration::*Most>
 constexpr Rule within{"within switch.configuration", beyond_configuration<Most>};
 
 unsigned largest(unsigned hw::Configuration::*parameter) {
-  return std::ranges::max(hw::configurations, {}, parameter).*parameter;
+  return std::ranges::find(design::parameters(), parameter, &design::Parameter::member)->most;
 }
 
-Words configuration_names() {
-  Words names;
-  for (const hw::Configuration& configuration : hw::configurations) names.push_back(configuration.name);
-  return names;
+// A file is read at once and kept as its keys, so that a run's results need no other file.
+Field configuration() {
+  const auto set = [](Platform& platform, std::string_view text, const std::filesystem::path& folder) {
+    platform.switches.configuration = design::as_line(design::read_design(text, folder));
+  };
+  return {"choice", "standard, full, tiny, a TOML file, or its keys in braces", set,
+          [](const Platform& platform) { return Value(platform.switches.configuration); }};
 }
 
 std::vector<Key> make_keys() {
@@ -120,43 +125,42 @@ std::vector<Key> make_keys() {
   types.emplace_back("complex");
   return {
       {"topology.kind",
-       choice<TopologyKind>(&TopologyKeys::kind, {"fat-tree", "torus", "dragonfly", "graph"}), design,
+       choice<TopologyKind>(&TopologyKeys::kind, {"fat-tree", "torus", "dragonfly", "graph"}), chosen,
        "How the switches are wired"},
-      {"topology.hosts", count(&TopologyKeys::hosts, "hosts", 0, max_hosts), design,
+      {"topology.hosts", count(&TopologyKeys::hosts, "hosts", 0, max_hosts), chosen,
        "Hosts that the network is sized for; 0 fits the ranks", within<&Switch::hosts>},
-      {"topology.levels", count(&TopologyKeys::levels, "levels", 0, 3), design,
+      {"topology.levels", count(&TopologyKeys::levels, "levels", 0, 3), chosen,
        "Fat tree: levels of switches; 0 is the fewest that fit"},
       {"topology.oversubscription", count(&TopologyKeys::oversubscription, "ratio", 1, hw::max_ports - 1),
-       design, "Fat tree: hosts of a leaf to each of its uplinks"},
-      {"topology.dimensions", count(&TopologyKeys::dimensions, "dimensions", 1, 3), design,
+       chosen, "Fat tree: hosts of a leaf to each of its uplinks"},
+      {"topology.dimensions", count(&TopologyKeys::dimensions, "dimensions", 1, 3), chosen,
        "Torus: its dimensions, when it has no shape"},
-      {"topology.shape", sides(&TopologyKeys::shape), design,
+      {"topology.shape", sides(&TopologyKeys::shape), chosen,
        "Torus: its sides. Dragonfly: groups x switches a group x hosts a switch. Empty fits the hosts"},
-      {"topology.file", file(&TopologyKeys::file), design, "Graph: the file that lists its links", exists},
-      {"topology.down", text(&TopologyKeys::down, "names with commas, or empty", 32768), design,
+      {"topology.file", file(&TopologyKeys::file), chosen, "Graph: the file that lists its links", exists},
+      {"topology.down", text(&TopologyKeys::down, "names with commas, or empty", 32768), chosen,
        "Switches and links that are out of service, as in spine0, leaf3:8"},
 
-      {"link.latency", duration(&LinkKeys::latency, shortest_cycle, 100us), design,
+      {"link.latency", duration(&LinkKeys::latency, shortest_cycle, 100us), chosen,
        "Of every link, each way; rounded up to whole cycles", a_cycle},
-      {"link.packet_error_rate", factor(&LinkKeys::packet_error_rate, 0, 0.5), design,
+      {"link.packet_error_rate", factor(&LinkKeys::packet_error_rate, 0, 0.5), chosen,
        "Chance that a packet must be sent again on a link"},
 
-      {"switch.configuration", word(&SwitchKeys::configuration, configuration_names()), design,
-       "Which switch is built"},
-      {"switch.ports", count(&SwitchKeys::ports, "ports", 0, hw::max_ports), design,
+      {"switch.configuration", configuration(), chosen, "Which switch is built"},
+      {"switch.ports", count(&SwitchKeys::ports, "ports", 0, hw::max_ports), chosen,
        "Ports of a switch; 0 is the configuration's", enough_ports},
-      {"switch.flit_bits", count(&SwitchKeys::flit_bits, "bits", 0, 8192), design,
+      {"switch.flit_bits", count(&SwitchKeys::flit_bits, "bits", 0, 8192), chosen,
        "Width of links and ALUs, which with switch.cycle sets the link rate; 0 is the configuration's",
        whole_elements},
-      {"switch.buffer_flits", count(&SwitchKeys::buffer_flits, "flits", 0, 65535), design,
+      {"switch.buffer_flits", count(&SwitchKeys::buffer_flits, "flits", 0, 65535), chosen,
        "Router buffer of one input; 0 is the configuration's", room_for_packets},
-      {"switch.cycle", duration(&SwitchKeys::cycle, shortest_cycle, 1us), design,
+      {"switch.cycle", duration(&SwitchKeys::cycle, shortest_cycle, 1us), chosen,
        "Clock period. A link carries one flit a cycle, so this sets the link rate"},
-      {"switch.groups", count(&SwitchKeys::groups, "entries", 0, largest(&Switch::groups)), design,
+      {"switch.groups", count(&SwitchKeys::groups, "entries", 0, largest(&Switch::groups)), chosen,
        "Entries of a switch's group table that may be used; 0 is all", within<&Switch::groups>},
-      {"switch.windows", count(&SwitchKeys::windows, "windows", 0, largest(&Switch::windows)), design,
+      {"switch.windows", count(&SwitchKeys::windows, "windows", 0, largest(&Switch::windows)), chosen,
        "Stream windows of a port that may be used; 0 is all", within<&Switch::windows>},
-      {"switch.model", file(&SwitchKeys::model), design,
+      {"switch.model", file(&SwitchKeys::model), chosen,
        "A Verilated switch to load in place of the configuration's own; the fast engine takes none", a_model},
 
       {"nic.latency", duration(&NicKeys::latency, shortest_cycle, 1ms), fitted,
@@ -171,23 +175,23 @@ std::vector<Key> make_keys() {
        "Of copies inside MPI"},
       {"host.reduce_bandwidth", bandwidth(&HostKeys::reduce_bandwidth, 1e6, 1e14), assumed,
        "Of reductions on a host"},
-      {"host.compute_scale", factor(&HostKeys::compute_scale, 0, 1000), design,
+      {"host.compute_scale", factor(&HostKeys::compute_scale, 0, 1000), chosen,
        "Simulated time for each unit of CPU time outside MPI"},
-      {"host.compute_floor", duration(&HostKeys::compute_floor, 0s, 1s), design,
+      {"host.compute_floor", duration(&HostKeys::compute_floor, 0s, 1s), chosen,
        "Shorter bursts of compute cannot be measured and count as zero"},
       {"host.shared_latency", duration(&HostKeys::shared_latency, 0s, 1ms), assumed,
        "Of a message between two ranks of a host; at least two cycles count"},
-      {"host.noise", factor(&HostKeys::noise, 0, 0.5), design,
+      {"host.noise", factor(&HostKeys::noise, 0, 0.5), chosen,
        "Share of a rank's time that the operating system takes, in detours at random moments"},
       {"host.noise_length", duration(&HostKeys::noise_length, 100ns, 1s), assumed, "Of one such detour"},
 
       {"congestion.scheme",
        choice<congestion::SchemeKind>(&Control::scheme,
                                       {congestion::scheme_names.begin(), congestion::scheme_names.end()}),
-       design, "How flows get their rates; none leaves it to the links' credits", can_mark},
-      {"congestion.headroom", factor(&Control::headroom, 0, 0.5), design,
+       chosen, "How flows get their rates; none leaves it to the links' credits", can_mark},
+      {"congestion.headroom", factor(&Control::headroom, 0, 0.5), chosen,
        "maxmin: share of each link that is given to no flow"},
-      {"congestion.run_ahead", factor(&Control::run_ahead, 0, 16), design,
+      {"congestion.run_ahead", factor(&Control::run_ahead, 0, 16), chosen,
        "maxmin: the longest message that may leave ahead of its rate, in router buffers; 0 is strict "
        "max-min"},
       {"congestion.dcqcn_kmin", factor(&Control::dcqcn_kmin, 0, 256), tuned,
@@ -215,15 +219,15 @@ std::vector<Key> make_keys() {
        "Of the management network, each way", a_cycle},
       {"manager.write_time", duration(&ManagerKeys::write_time, 0s, 1ms), assumed,
        "To write one register of a switch; rounded up to one or more cycles"},
-      {"manager.idle_time", duration(&ManagerKeys::idle_time, 0s, 1h), design,
+      {"manager.idle_time", duration(&ManagerKeys::idle_time, 0s, 1h), chosen,
        "Without a collective, after which a group may be taken over"},
-      {"manager.retry_calls", count(&ManagerKeys::retry_calls, "calls", 1, 1'000'000'000), design,
+      {"manager.retry_calls", count(&ManagerKeys::retry_calls, "calls", 1, 1'000'000'000), chosen,
        "That a refused group makes on the hosts before it asks again"},
 
       {"collectives.rules",
        text(&CollectivesKeys::rules, "rules such as 'allreduce :4K multiplying radix=4; bcast switch'",
             32768),
-       design, "Overrides the choice of path and algorithm, by collective and size"},
+       chosen, "Overrides the choice of path and algorithm, by collective and size"},
 
       {"sharp.collectives", subset(&SharpKeys::collectives, collectives), of_sharp3,
        "SHArP-like modes: what may be offloaded at any size"},
@@ -254,11 +258,11 @@ std::vector<Key> make_keys() {
       {"sharp.gap", duration(&SharpKeys::gap, 0s, 1ms), of_sharp3,
        "Between the starts of two low-latency operations of a group"},
 
-      {"run.engine", choice<Engine>(&RunKeys::engine, {engine_names.begin(), engine_names.end()}), design,
+      {"run.engine", choice<Engine>(&RunKeys::engine, {engine_names.begin(), engine_names.end()}), chosen,
        "How switches are simulated: packet by packet, as Verilated RTL, or both and compared", can_simulate},
-      {"run.stuck_polls", long_count(&RunKeys::stuck_polls, "polls", 1, 1'000'000'000'000), design,
+      {"run.stuck_polls", long_count(&RunKeys::stuck_polls, "polls", 1, 1'000'000'000'000), chosen,
        "Empty polls of all ranks together, with nothing in flight, that end a run as stuck"},
-      {"run.pass_over_after", duration(&RunKeys::pass_over_after, 1ms, 1h), design,
+      {"run.pass_over_after", duration(&RunKeys::pass_over_after, 1ms, 1h), chosen,
        "Wall-clock time after which a rank that is blocked outside Weir is passed over"},
   };
 }

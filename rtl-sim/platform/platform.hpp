@@ -12,6 +12,10 @@
 
 namespace weir {
 
+namespace design {
+struct Design;
+}
+
 using namespace std::chrono_literals;
 
 inline constexpr unsigned max_hosts = 65536;
@@ -36,7 +40,7 @@ struct LinkKeys {
 };
 
 struct SwitchKeys {
-  std::string configuration = "standard";
+  std::string configuration = "standard";               // as design::as_line() gives it
   unsigned ports = 0, flit_bits = 0, buffer_flits = 0;  // 0 is the configuration's
   Picoseconds cycle{5120};
   unsigned groups = 0;   // entries that the manager may use; 0 is all
@@ -94,30 +98,16 @@ struct Platform {
   SharpKeys sharp;
   RunKeys run;
 
-  [[nodiscard]] const hw::Configuration& configuration() const {
-    return *hw::find_configuration(switches.configuration);
-  }
+  [[nodiscard]] const hw::Configuration& configuration() const;
 
-  // The configuration with the keys that change it. The fast engine's route tables grow as they must.
-  [[nodiscard]] hw::Configuration shape() const {
-    hw::Configuration shape = configuration();
-    if (switches.ports != 0) shape.ports = switches.ports;
-    if (switches.flit_bits != 0) shape.flit_bits = switches.flit_bits;
-    if (switches.buffer_flits != 0) shape.buffer_flits = switches.buffer_flits;
-    if (sharp.in_force) shape.group_slots = sharp.outstanding;
-    if (sharp.in_force) shape.slot_bytes = static_cast<unsigned>(sharp.payload);
-    if (run.engine == Engine::fast) shape.hosts = max_hosts;
-    shape.packet_flits = (8 * shape.packet_bytes + shape.flit_bits - 1) / shape.flit_bits;
-    return shape;
-  }
+  // The configuration with the keys that change it.
+  [[nodiscard]] design::Design design() const;
 
-  // Whether RTL of this shape exists, against which the fast engine is checked.
-  [[nodiscard]] bool has_rtl() const {
-    const hw::Configuration built = configuration(), asked = shape();
-    return built.ports == asked.ports && built.flit_bits == asked.flit_bits &&
-           built.buffer_flits == asked.buffer_flits && built.group_slots == asked.group_slots &&
-           built.slot_bytes == asked.slot_bytes;
-  }
+  // The same as it is simulated: the fast engine's route tables grow as they must.
+  [[nodiscard]] hw::Configuration shape() const;
+
+  // Whether the RTL runs, or the shape is one for which the fast engine is tested against it.
+  [[nodiscard]] bool is_checked_against_rtl() const;
 };
 
 }  // namespace weir

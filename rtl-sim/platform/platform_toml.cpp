@@ -23,7 +23,7 @@ void gather(const toml::table& table, const std::string& prefix, const std::file
             std::multimap<unsigned, Setting>& by_line) {
   for (const auto& [name, node] : table) {
     const std::string key = prefix + std::string(name.str());
-    if (node.is_table()) {
+    if (node.is_table() && !(node.as_table()->is_inline() && key == "switch.configuration")) {
       gather(*node.as_table(), key + ".", file, by_line);
       continue;
     }

@@ -80,10 +80,4 @@ std::size_t choose(std::string_view word, const Words& choices) {
   return found - choices.begin();
 }
 
-std::size_t choose_built(std::string_view word, const Words& built, const Words& planned) {
-  if (std::ranges::count(planned, lower_case(word)) > 0)
-    refuse("'{}' is not built yet; choose from {}", word, listed(built));
-  return choose(word, built);
-}
-
 }  // namespace weir

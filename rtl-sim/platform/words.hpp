@@ -45,7 +45,4 @@ std::string suggestion(std::string_view word, const Words& choices);
 // The index of `word` in `choices`, whatever its letter case and with '-' and '_' alike.
 std::size_t choose(std::string_view word, const Words& choices);
 
-// The same, but one of `planned` is refused as not built yet.
-std::size_t choose_built(std::string_view word, const Words& built, const Words& planned);
-
 }  // namespace weir

@@ -60,7 +60,8 @@ Channel::Channel(const Platform& platform, Rank ranks, Rank ranks_per_host, cons
                        .seed = clocks.seed,
                        .keeps_journal = clocks.keeps_journal,
                        .replays = !clocks.recording.empty()};
-  header().settings.switch_configuration.assign(platform.switches.configuration);
+  header().settings.switches = platform.configuration();
+  header().settings.switches.name = {};
   std::memcpy(&settings_, &header().settings, sizeof settings_);
 
   std::size_t end = header().recordings[0] = abi::slot_offset(ranks);

@@ -1,4 +1,4 @@
-include(${PROJECT_SOURCE_DIR}/hw/rtl/alu/sources.cmake)
+include(${PROJECT_SOURCE_DIR}/hw/rtl/sources.cmake)
 
 weir_library(weir_reduction_reference SOURCES ../support/reduction_reference.cpp LINKS weir_hw)
 weir_test(reduction_reference_test SOURCES reference_test.cpp LINKS weir_reduction_reference)

@@ -24,9 +24,7 @@ TEST(Usage, EveryHelpHasAnExample) {
   }
 }
 
-TEST(Usage, WhatIsNotBuiltIsRefusedByName) {
-  expect_refusals({{"weir hw", "'hw' is not built yet; choose from run, bench, info"}});
-}
+TEST(Usage, HwHasCommandsOfItsOwn) { expect_refusals({{"weir hw shw", "(did you mean 'show'?)"}}); }
 
 TEST(Usage, RunNamesWhatIsWrong) {
   expect_refusals({

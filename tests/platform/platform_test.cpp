@@ -138,8 +138,8 @@ TEST(PlatformKeys, AShapeMustSuitTheSwitchAndTheEngine) {
   EXPECT_THAT(refusal_to_set("switch.ports=1"), HasSubstr("give 2 or more"));
   EXPECT_THAT(refusal_to_set("switch.flit_bits=300"), HasSubstr("a multiple of 128 from 256"));
   EXPECT_THAT(refusal_to_set("switch.buffer_flits=100"), HasSubstr("give at least 265"));
-  EXPECT_THAT(refusal_of("default", {"switch.ports=32", "run.engine=rtl"}),
-              HasSubstr("only the named configurations"));
+  EXPECT_THAT(refusal_of("default", {"switch.ports=48", "run.engine=rtl"}),
+              HasSubstr("ports is 48, but the RTL takes 2 to 32"));
   EXPECT_THAT(refusal_to_set("switch.model=/proc/self/exe"), HasSubstr("add --engine rtl"));
 }
 
@@ -153,7 +153,7 @@ TEST_F(PlatformFile, SetBeatsASharpPresetWhichBeatsTheFile) {
   EXPECT_EQ(preset.shape().slot_bytes, 256);
   EXPECT_EQ(preset.sharp.trees, 6);
   EXPECT_EQ(resolve(file, {}, "sharp").shape().slot_bytes, 64);
-  EXPECT_TRUE(resolve(file).has_rtl());
+  EXPECT_TRUE(resolve(file).is_checked_against_rtl());
 }
 
 TEST(PlatformKeys, ABadValueNamesItselfAndWhatIsValid) {

@@ -1,0 +1,1 @@
+target_sources(weir PRIVATE hw.cpp show.cpp)

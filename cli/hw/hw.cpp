@@ -1,0 +1,23 @@
+#include "cli/hw/hw.hpp"
+
+#include <array>
+
+#include "cli/hw/show.hpp"
+
+namespace weir::cli {
+
+std::span<const Verb> hw_verbs() {
+  static constexpr std::array verbs{
+      Verb{"show", "Prints a switch configuration as a file to edit", declare_show},
+  };
+  return verbs;
+}
+
+void add_design_argument(Command& command, design::Design& design) {
+  design = design::read_design("standard");
+  command.option("CONFIG", "NAME|FILE",
+                 "A switch configuration: standard (default), full, tiny or a TOML file",
+                 [&](const std::string& text) { design = design::read_design(text); });
+}
+
+}  // namespace weir::cli

@@ -1,0 +1,1 @@
+--cc -O3 --x-assign fast --x-initial fast --expand-limit 4 --output-split-cfuncs 2000

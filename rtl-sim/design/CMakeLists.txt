@@ -1,0 +1,4 @@
+weir_library(weir_design SOURCES cache.cpp design.cpp design_text.cpp rtl.cpp tool.cpp LINKS weir_hw weir_text)
+target_link_libraries(weir_design PRIVATE weir_formats Boost::headers)
+target_compile_options(weir_design PRIVATE -O0)
+set_source_files_properties(cache.cpp PROPERTIES COMPILE_OPTIONS -O2)  # every run hashes the RTL
