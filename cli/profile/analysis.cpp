@@ -34,6 +34,7 @@ void Analysis::on(State& state, const abi::Ended& note) {
   const Picoseconds waiting = book_end(state, function, call);
 
   Picoseconds& gain = state.figures.gain;
+  if (call.polling > Picoseconds{}) gain -= std::exchange(state.gain_of_polls, {});
   gain = gain_after({function, call, state.time, state.finished}, {gain, largest_gain_, has_collectives});
   largest_gain_ = std::max(largest_gain_, gain);
 
@@ -80,8 +81,15 @@ void Analysis::on(State& state, const abi::Polled& note) {
   if (note.began < Picoseconds{} || note.began > note.ended) return;
   const Function& function = labels_.function(state.rank, note.id);
   if (trace_ != nullptr) trace_->add_polls(state.rank, function, note);
-  if (Operation* operation = find(state, note.request))
-    return operation->spend_polling(function.number, note);
+  Operation* const operation = find(state, note.request);
+  const bool serves_collectives =
+      !state.collectives.empty() || (operation != nullptr && operation->is_collective());
+  if (function.role == Role::poll && serves_collectives) {
+    state.figures.gain += note.time;
+    state.gain_of_polls += note.time;
+    largest_gain_ = std::max(largest_gain_, state.figures.gain);
+  }
+  if (operation != nullptr) return operation->spend_polling(function.number, note);
   state.loose_polls.push_back(note);
 }
 
@@ -120,16 +128,15 @@ void Analysis::on(State& state, const abi::Completed& note) {
 void Analysis::on(State& state, const abi::Counted& note) {
   const Member* const member = communicators_.find(state.rank, note.comm);
   const std::uint16_t label = labels_.of_tally(state.rank, note.tally);
-  const auto fit = [&](const Operation* operation) {
-    return std::tuple(operation->member() == member && operation->started() <= note.began,
-                      labels_[operation->label()].operation == labels_[label].operation,
-                      operation->started());
-  };
-  const auto best = state.collectives.size() == 1 ? state.collectives.begin()
-                                                  : std::ranges::max_element(state.collectives, {}, fit);
-  if (best == state.collectives.end() || (*best)->member() != member) return;
-  (*best)->count(label, note.bytes);
-  (*best)->leave_meeting(state.time);
+  const auto earliest = std::reverse_iterator(state.collectives.lower_bound({member, Picoseconds::min()}));
+  const auto latest = std::reverse_iterator(state.collectives.upper_bound({member, note.began}));
+  if (latest == earliest) return;
+  const auto named = std::find_if(latest, earliest, [&](const auto& entry) {
+    return labels_[entry.second->label()].operation == labels_[label].operation;
+  });
+  const auto best = std::prev((named != earliest ? named : latest).base());
+  best->second->count(label, note.bytes);
+  best->second->leave_meeting(state.time);
   state.collectives.erase(best);
 }
 
@@ -167,7 +174,7 @@ void Analysis::begin(State& state, const abi::Call& call) {
 
 void Analysis::start(State& state, Operation& operation, Picoseconds time) {
   operation.start({time, state.figures.gain});
-  if (operation.is_collective()) state.collectives.push_back(&operation);
+  if (operation.is_collective()) state.collectives.emplace(Start{operation.member(), time}, &operation);
 }
 
 void Analysis::complete(State& state, Operation& operation, const abi::Completed& note) {
@@ -183,7 +190,9 @@ void Analysis::complete(State& state, Operation& operation, const abi::Completed
 }
 
 void Analysis::settle(State& state, Operation& operation) {
-  if (!state.collectives.empty()) std::erase(state.collectives, &operation);
+  const auto [first, last] = state.collectives.equal_range({operation.member(), operation.started()});
+  const auto entry = std::find_if(first, last, [&](const auto& each) { return each.second == &operation; });
+  if (entry != last) state.collectives.erase(entry);
   operation.settle(state.figures.ledger);
 }
 

@@ -2,6 +2,7 @@
 // call's time, and keeps for each rank the time that free collectives would have gained it.
 #pragma once
 
+#include <map>
 #include <memory>
 
 #include "cli/profile/ending.hpp"
@@ -29,18 +30,21 @@ class Analysis {
  private:
   using Owned = std::unique_ptr<Operation>;
 
+  using Start = std::pair<const Member*, Picoseconds>;
+
   struct State {
     Rank rank = 0;
     Picoseconds time{};  // of the present note
     RankFigures figures;
     Owned current = std::make_unique<Operation>();
     bool has_begun = false;
-    std::unordered_map<int, Owned> requests;    // MPI uses its handles again, so these are kept
-    std::vector<Operation*> collectives;        // under way, oldest first
-    std::vector<Operation*> finished, started;  // by the present call
-    std::optional<abi::Completed> own_message;  // of a blocking receive
-    std::vector<abi::Polled> loose_polls;       // of no request
-    std::unordered_map<Rank, Moment> accepted;  // by the rank that accepted
+    Picoseconds gain_of_polls{};                   // counted ahead of the completion that will judge it
+    std::unordered_map<int, Owned> requests;       // MPI uses its handles again, so these are kept
+    std::multimap<Start, Operation*> collectives;  // under way
+    std::vector<Operation*> finished, started;     // by the present call
+    std::optional<abi::Completed> own_message;     // of a blocking receive
+    std::vector<abi::Polled> loose_polls;          // of no request
+    std::unordered_map<Rank, Moment> accepted;     // by the rank that accepted
     std::vector<Member*> freed;
   };
 

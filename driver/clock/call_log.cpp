@@ -96,6 +96,14 @@ void write_polls() {
   }
 }
 
+// What starts now may be earlier, if collectives were free, by the polls before it.
+template <class Fields>
+void write_start(const Fields& note) {
+  const auto lock = lock_log();
+  write_polls();
+  write(note);
+}
+
 void write_end(abi::Call& call, Role role, Picoseconds work) {
   if (role == Role::probe || (role == Role::poll && !state.has_completed)) return add_poll(call);
   const bool takes_time = now() > call.began;
@@ -202,7 +210,7 @@ void weir_rank_note_call(int comm, int peer, int tag, int64_t bytes, int source,
 
   const bool blocks_in_send = role == Role::send && !state.name->returns_request;
   if (blocks_in_send || role == Role::exchange || role == Role::collective || role == Role::meeting) {
-    write_locked(abi::Began{call});
+    write_start(abi::Began{call});
   }
 }
 
@@ -213,7 +221,7 @@ void weir_rank_note_request(int request) {
 void weir_rank_note_started(int request) {
   if (!is_in_programs_call()) return;
   state.has_started = true;
-  write_locked(abi::Started{request});
+  write_start(abi::Started{request});
 }
 
 void weir_rank_note_completed(int request, int source, int tag, int64_t bytes) {

@@ -114,6 +114,13 @@ TEST(Ceiling, KeepsLoadImbalanceAndPromisesNothingForHiddenCollectives) {
               10 * us);
 }
 
+TEST(Ceiling, LeavesOutTheWorkThatTestsDoForCollectives) {
+  for (const std::string mode : {"switch", "host", "mpich"}) {
+    const Profiled run("-n 4 --collectives " + mode, "buckets");
+    EXPECT_NEAR(run.number("SELECT free_collectives_seconds FROM run"), 8 * 50 * us, 5 * us) << mode;
+  }
+}
+
 TEST(Profile, KnowsACommunicatorAsOneAcrossRanksAndKeepsItsNameAsText) {
   const std::string name = "x'); DROP TABLE totals;--\"\\<\n";
   const Profiled run("-n 6 --trace", "communicators", 0, name + "\xff");

@@ -122,6 +122,19 @@ static void overlapped(void) {
   }
 }
 
+/* On the hosts, each test does some of the sums' work. */
+static void buckets(void) {
+  enum { BUCKETS = 8, WORDS = 1 << 17 };
+  static int sums[BUCKETS][WORDS];
+  MPI_Request requests[BUCKETS];
+  for (int bucket = 0, done; bucket < BUCKETS; bucket++) {
+    MPI_Iallreduce(MPI_IN_PLACE, sums[bucket], WORDS, MPI_INT, MPI_SUM, MPI_COMM_WORLD, &requests[bucket]);
+    usleep(50);
+    MPI_Test(&requests[bucket], &done, MPI_STATUS_IGNORE);
+  }
+  for (int bucket = 0; bucket < BUCKETS; bucket++) MPI_Wait(&requests[bucket], MPI_STATUS_IGNORE);
+}
+
 static void communicators(void) {
   MPI_Comm half, inter;
   MPI_Comm_split(MPI_COMM_WORLD, rank % 2, -rank, &half);
@@ -160,6 +173,7 @@ int main(int argc, char** argv) {
                    {"late_peer", late_peer},
                    {"relay", relay},
                    {"overlapped", overlapped},
+                   {"buckets", buckets},
                    {"communicators", communicators},
                    {"crash", crash},
                    {"many", many}};
