@@ -24,6 +24,6 @@ function(weir_test name)
 endfunction()
 
 foreach(part support alu switch manager fabric platform time provider host-lib kernels mpi cli traffic
-    congestion plot profile compare report sweep sharp examples faults programs install manual)
+    congestion plot profile compare report sweep sharp examples faults programs mpich install manual)
   add_subdirectory(${part})
 endforeach()

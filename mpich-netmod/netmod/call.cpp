@@ -92,6 +92,12 @@ Call::Call(const weir_call& arguments)
       collective_(shapes.at(arguments.collective).collective),
       comm_(mpich->comm(arguments.comm)) {
   lay_out();
+  // The program may free the type of an empty block, or never have made it.
+  for (Arrays* const arrays : {&send_arrays_, &receive_arrays_}) {
+    for (std::size_t block = 0; block < arrays->types.size(); ++block) {
+      if (arrays->counts[block] == 0) arrays->types[block] = MPI_BYTE;
+    }
+  }
   bytes_ = std::max(gives_ ? gives_->bytes() : 0, takes_ ? takes_->bytes() : 0);
   hold(true);
 }
@@ -174,9 +180,7 @@ void Call::hold(bool held) const {
     if (!side->has_value()) continue;
     const Layout& layout = **side;
     hold_type(layout.type);
-    for (std::size_t index = 0; index < layout.types.size(); ++index) {
-      if (layout.counts[index] > 0) hold_type(layout.types[index]);
-    }
+    for (const MPI_Datatype type : layout.types) hold_type(type);
   }
   if (host::reduces(collective_) && (gives_ || takes_)) mpich->hold_op(arguments_.op, held);
 }

@@ -51,6 +51,7 @@ Waker Collectives::enter(std::shared_ptr<Operation> operation) {
 void Collectives::run(const weir_call& arguments) {
   const std::shared_ptr<Operation> operation = make(arguments);
   operation->run(enter(operation));
+  forget_finished();
 }
 
 void Collectives::begin(const weir_call& arguments, Request* request) {
@@ -58,6 +59,7 @@ void Collectives::begin(const weir_call& arguments, Request* request) {
   if (const int error = error_of([&] { operation = make(arguments); }))
     return mpich->complete(request, error);
   operation->start(enter(operation), request);
+  forget_finished();
 }
 
 void* Collectives::prepare(const weir_call& arguments) {
@@ -111,6 +113,7 @@ bool Collectives::advance() {
   return any;
 }
 
+// Promptly, because a datatype's attributes are deleted only when the last call lets go of it.
 void Collectives::forget_finished() {
   while (!agenda_.finished.empty()) {
     const auto run = under_way_.extract(agenda_.finished.back());

@@ -8,6 +8,7 @@
 #include "clock.c"
 #include "objects.c"
 #include "profile.c"
+#include "requests.c"
 #include "messages.c"
 #include "collectives.c"
 #include "lifetime.c"

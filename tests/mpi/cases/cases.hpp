@@ -24,6 +24,7 @@ Cases group_cases();
 Cases message_cases();
 Cases one_sided_cases();
 Cases random_cases();
+Cases standard_cases();
 Cases stuck_cases();
 Cases timing_cases();
 

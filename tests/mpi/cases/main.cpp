@@ -60,8 +60,9 @@ int main(int argc, char** argv) {
   int provided = 0;
   MPI_Init_thread(&argc, &argv, MPI_THREAD_MULTIPLE, &provided);
   Cases cases;
-  for (const auto part : {choice_cases, collective_cases, exchange_cases, field_fault_cases, group_cases,
-                          message_cases, one_sided_cases, random_cases, stuck_cases, timing_cases}) {
+  for (const auto part :
+       {choice_cases, collective_cases, exchange_cases, field_fault_cases, group_cases, message_cases,
+        one_sided_cases, random_cases, standard_cases, stuck_cases, timing_cases}) {
     cases.merge(part());
   }
   require(argc > 1 && cases.contains(argv[1]), "no such case");
