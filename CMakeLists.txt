@@ -3,6 +3,7 @@ project(Weir VERSION 0.1.0 LANGUAGES C CXX)
 
 include(cmake/Toolchain.cmake)
 include(cmake/Dependencies.cmake)
+include(cmake/Sanitize.cmake)
 include(cmake/Targets.cmake)
 include(cmake/Verilate.cmake)
 include(cmake/Data.cmake)

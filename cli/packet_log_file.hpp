@@ -27,4 +27,12 @@ inline std::shared_ptr<std::FILE> open_packet_log(const RunOptions& options) {
   return {file, std::fclose};
 }
 
+// Its last lines are written only now.
+inline void flush_packet_log(std::FILE* file, launch::Outcome& outcome) {
+  if (file == nullptr || (std::fflush(file) == 0 && std::ferror(file) == 0) || outcome.exit_status != 0)
+    return;
+  outcome.exit_status = 1;
+  outcome.cause = "cannot write the packet log; is the disk full?";
+}
+
 }  // namespace weir::cli

@@ -63,6 +63,7 @@ Summary simulate(const RunOptions& options, const Machine& machine) {
   const auto started = std::chrono::steady_clock::now();
   launch::Outcome outcome = launch::run_job(job, machine.platform, machine.network);
   const std::chrono::duration<double> wall = std::chrono::steady_clock::now() - started;
+  flush_packet_log(packet_log.get(), outcome);
   return {options, machine, std::move(outcome), wall.count(), std::move(profiler)};
 }
 

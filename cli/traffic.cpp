@@ -3,6 +3,7 @@
 #include <ctime>
 #include <fstream>
 
+#include "cli/launch/resources.hpp"
 #include "cli/launch/supervisor.hpp"
 #include "cli/packet_log_file.hpp"
 #include "cli/progress.hpp"
@@ -83,6 +84,10 @@ int execute(const TrafficOptions& options) {
       make_workload(options, platform::resolve(run.machine.platform, run.machine.assignments));
   run.machine.ranks = workload.ranks;
   const Machine machine(run.machine);
+  if (machine.platform.run.engine != Engine::fast) {
+    const std::size_t ports = machine.network.switches.size() * machine.platform.shape().ports;
+    launch::require_memory(ports * launch::rtl_port_bytes, "this run", "lower -n, or use --engine fast");
+  }
   const ResultsFolder results(run);
   FlowsCsv csv(run.out);
 
@@ -98,7 +103,8 @@ int execute(const TrafficOptions& options) {
   }
   const traffic::Outcome outcome = traffic::run(workload, machine.platform, machine.network, observer);
   const std::chrono::duration<double> wall = std::chrono::steady_clock::now() - started;
-  const launch::Outcome ending = summarise(outcome, watch->signal);
+  launch::Outcome ending = summarise(outcome, watch->signal);
+  flush_packet_log(packet_log.get(), ending);
   const Summary summary{run, machine, ending, wall.count()};
   watch.reset();
 

@@ -19,11 +19,12 @@ function(weir_test name)
     add_dependencies(${name} ${arg_NEEDS})
   endif()
   gtest_discover_tests(${name} DISCOVERY_MODE PRE_TEST DISCOVERY_TIMEOUT 60 NO_PRETTY_VALUES
-    PROPERTIES TIMEOUT 1200 ENVIRONMENT "RC_PARAMS=seed=1"
+    PROPERTIES LABELS ${name} TIMEOUT 1200 ENVIRONMENT "RC_PARAMS=seed=1"
       ENVIRONMENT_MODIFICATION "LD_LIBRARY_PATH=path_list_prepend:${WEIR_CHECKED_DIR}")
 endfunction()
 
 foreach(part support alu switch manager fabric platform time provider host-lib kernels mpi cli traffic
-    congestion plot profile compare report sweep sharp examples faults programs mpich install manual)
+    congestion plot profile compare report sweep sharp examples faults fuzz operators export programs mpich install
+    manual)
   add_subdirectory(${part})
 endforeach()

@@ -37,6 +37,8 @@ Environment rank_environment(const Environment& additions) {
   // Valgrind cuts this variable at every space.
   if (libraries.find(' ') == std::string::npos)
     environment["VALGRIND_OPTS"] += " --suppressions=" + libraries + "/weir-valgrind.supp";
+  // The driver comes before AddressSanitizer's runtime, and replaces no allocator.
+  prepend(environment["ASAN_OPTIONS"], "verify_asan_link_order=0");
   prepend(environment["LD_LIBRARY_PATH"], libraries);
   append(environment["LD_PRELOAD"], driver_library);  // a sanitizer's runtime must stay first
   return environment;

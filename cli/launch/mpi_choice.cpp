@@ -18,6 +18,10 @@ void choose_mpi(Mpi mpi, Environment& environment) {
   environment["LD_PRELOAD"] += ":libweir-cxx-bindings.so";
   std::string& hooks = environment["LD_AUDIT"];
   hooks += (hooks.empty() ? "" : ":") + libraries + "/libweir-loader.so";
+  // With a hook, glibc sizes thread-local storage before it has seen the libraries, and jemalloc's would not
+  // fit.
+  std::string& tunables = environment["GLIBC_TUNABLES"];
+  tunables = "glibc.rtld.optional_static_tls=8192" + (tunables.empty() ? "" : ':' + tunables);
 }
 
 std::string open_mpi_remedy() {

@@ -73,7 +73,6 @@ void require_memory(double bytes, const std::string& what, const std::string& re
 }
 
 void require_room(Rank ranks, std::size_t shared_bytes, std::size_t rtl_ports) {
-  constexpr double rtl_port_bytes = 40 << 10;  // idle
   require_memory(ranks * rank_bytes + static_cast<double>(rtl_ports) * rtl_port_bytes, "this run",
                  rtl_ports > 0 ? "lower -n, or use --engine fast"
                                : "lower -n, or use `weir traffic`, which starts no processes");

@@ -10,6 +10,9 @@ namespace weir::launch {
 // The least that a rank's process takes of its own.
 inline constexpr double rank_bytes = 1.5 * (1 << 20);
 
+// And a port of an idle switch that runs as RTL.
+inline constexpr double rtl_port_bytes = 40 << 10;
+
 // The machine's memory, or less if a control group of this process says so.
 double memory_limit();
 

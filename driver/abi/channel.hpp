@@ -23,7 +23,7 @@ inline constexpr int channel_seals = F_SEAL_SHRINK | F_SEAL_GROW | F_SEAL_SEAL;
 inline constexpr std::uint64_t channel_magic = 0x6c6e6863'72696577;
 inline constexpr std::uint32_t channel_version = 9;
 
-// The header and the slots start at multiples of the largest page size in use.
+// The slots start at multiples of the largest page size in use. A mapping is aligned only to this machine's.
 inline constexpr std::size_t channel_alignment = 64 << 10;
 
 // A text that is cut to fit, and that a reader need not trust to end in a zero.
@@ -57,7 +57,7 @@ struct Settings {
 inline constexpr Rank ranks_a_futex = 32;
 constexpr std::uint32_t futex_bit(Rank rank) { return 1U << rank % ranks_a_futex; }
 
-struct alignas(channel_alignment) Header {
+struct Header {
   Settings settings;
 
   // Every event stamped before this is in its ring, or in a backlog.
@@ -114,7 +114,7 @@ struct Journal {
 
 enum class Inquiry : std::uint32_t { none, asked, answered };
 
-struct alignas(channel_alignment) Slot {
+struct Slot {
   Account account;
   std::atomic<pid_t> pid;  // of the process that has attached
 
@@ -143,7 +143,12 @@ struct alignas(channel_alignment) Slot {
 static_assert(std::atomic<Picoseconds>::is_always_lock_free);
 static_assert(4 * max_inline_bytes <= Ring::capacity);
 
-constexpr std::size_t slot_offset(Rank rank) { return sizeof(Header) + rank * sizeof(Slot); }
+constexpr std::size_t slot_offset(Rank rank) {
+  const auto rounded_up = [](std::size_t size) {
+    return (size + channel_alignment - 1) & -channel_alignment;
+  };
+  return rounded_up(sizeof(Header)) + rank * rounded_up(sizeof(Slot));
+}
 
 // Takes a slot off the holders, if it is one. True if it was the last.
 inline bool release_holder(Header& header, Slot& slot) {

@@ -3,9 +3,10 @@
 #include <toml++/toml.h>
 
 #include <algorithm>
+#include <map>
 
-#include "rtl-sim/design/cache.hpp"
 #include "rtl-sim/design/design.hpp"
+#include "rtl-sim/platform/file_text.hpp"
 #include "rtl-sim/platform/words.hpp"
 
 namespace weir::design {
@@ -102,7 +103,7 @@ toml::table parse(const std::string& document) {
 
 Design from_file(const fs::path& file) {
   if (fs::file_size(file) > most_bytes) refuse("a configuration has at most {} bytes", most_bytes);
-  const toml::table table = parse(contents(file));
+  const toml::table table = parse(sim::read_text(file, "switch.configuration", most_bytes));
   if (table.empty()) refuse("is empty; the least that a configuration says is format = {}", format);
   return from_table(table, file.stem());
 }

@@ -21,11 +21,17 @@ struct Checker {
 
   void check_peer(Rank peer) const { require(peer < ranks, "a message names a rank that does not exist"); }
 
+  // Past it lies address 0, which means inline, and the NIC would keep all the rest.
+  static void check_end(std::uint64_t address, std::uint64_t length) {
+    require(length <= ~address, "a buffer ends past the last address");
+  }
+
   template <class Transfer>
   void check_transfer(const Transfer& transfer) const {
     check_peer(transfer.peer);
     require(transfer.length <= abi::max_length, "a message is longer than 1 TiB");
     require(transfer.address != 0 || transfer.length == 0, "a long message has a null buffer");
+    check_end(transfer.address, transfer.length);
   }
 
   static void check_endpoint(unsigned endpoint) {
@@ -89,6 +95,7 @@ struct Checker {
       require(part.length <= signature.length && part.offset <= signature.length - part.length,
               "a collective's buffer lies outside its vector");
       require(part.address != 0 || part.length <= abi::max_inline_bytes, "a collective has a null buffer");
+      check_end(part.address, part.length);
     }
     require(collective.gives.address != 0 || bytes.size() == collective.gives.length,
             "a collective's inline bytes are not as many as it gives");

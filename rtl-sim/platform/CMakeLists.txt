@@ -1,5 +1,5 @@
 # Names and quantities as users type them. It knows nothing of platforms, so any part may use it.
-weir_library(weir_text SOURCES quantities.cpp words.cpp LINKS fmt::fmt)
+weir_library(weir_text SOURCES file_text.cpp quantities.cpp words.cpp LINKS fmt::fmt)
 
 foreach(name sharp1 sharp2 sharp3)
   set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS sharp/${name}.toml)

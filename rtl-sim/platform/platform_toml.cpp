@@ -23,17 +23,23 @@ void gather(const toml::table& table, const std::string& prefix, const std::file
             std::multimap<unsigned, Setting>& by_line) {
   for (const auto& [name, node] : table) {
     const std::string key = prefix + std::string(name.str());
+    const unsigned line = node.source().begin.line;
     if (node.is_table() && !(node.as_table()->is_inline() && key == "switch.configuration")) {
+      if (std::ranges::count(prefix, '.') > 1)
+        refuse("{}:{}: {} is nested too deeply for a platform", file.string(), line, key);
       gather(*node.as_table(), key + ".", file, by_line);
       continue;
     }
-    const unsigned line = node.source().begin.line;
     by_line.emplace(
         line, Setting{key, text_of(node), fmt::format("{}:{}", file.string(), line), file.parent_path()});
   }
 }
 
 toml::table parse(const std::string& document, const std::filesystem::path& file) {
+  // Each dot of a key nests a table, and toml++ walks those on the stack.
+  constexpr std::ptrdiff_t most_dots = 10'000;
+  if (std::ranges::count(document, '.') > most_dots)
+    refuse("{}: a platform file has at most {} dots", file.string(), most_dots);
   try {
     return toml::parse(document);
   } catch (const toml::parse_error& error) {

@@ -1,10 +1,9 @@
 #include "rtl-sim/platform/resolve.hpp"
 
 #include <algorithm>
-#include <cstring>
-#include <fstream>
 #include <map>
 
+#include "rtl-sim/platform/file_text.hpp"
 #include "rtl-sim/platform/keys.hpp"
 #include "rtl-sim/platform/presets.hpp"
 #include "rtl-sim/platform/quantities.hpp"
@@ -22,17 +21,6 @@ Words preset_names() {
   Words names;
   for (const Preset& preset : presets()) names.push_back(preset.name);
   return names;
-}
-
-std::string contents(const fs::path& file) {
-  std::ifstream stream(file, std::ios::binary);
-  std::string text(max_file_bytes + 1, '\0');
-  stream.read(text.data(), static_cast<std::streamsize>(text.size()));
-  if (stream.good())
-    refuse("{}: a platform file has at most {}", file.string(), readable_size(max_file_bytes));
-  if (!stream.eof()) refuse("{}: {}", file.string(), std::strerror(errno));
-  text.resize(stream.gcount());
-  return text;
 }
 
 class Builder {
@@ -55,7 +43,7 @@ class Builder {
   void load(const fs::path& file) {
     const auto read = lower_case(file.extension().string()) == ".json" ? read_json : read_toml;
     std::map<std::string, Setting> seen;
-    const Settings settings = read(contents(file), file);
+    const Settings settings = read(sim::read_text(file, "--platform", max_file_bytes), file);
     if (settings.empty())
       refuse("{}: is empty; the least that a platform file says is format = 1", file.string());
     for (const Setting& setting : settings) {

@@ -58,6 +58,7 @@ std::string_view nearest(std::string_view word, const Words& choices) {
   for (const std::string_view choice : choices) {
     // A key typed without its section is one slip away.
     const std::string whole = plain(choice);
+    if (typed.size() >= whole.size() + least) continue;  // too long to be near, and slow to compare
     const std::size_t distance = whole.ends_with("." + typed) ? 1 : edit_distance(typed, whole);
     if (distance < least && distance < typed.size()) {
       least = distance;

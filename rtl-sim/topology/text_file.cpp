@@ -1,18 +1,12 @@
 #include "rtl-sim/topology/text_file.hpp"
 
 #include <algorithm>
-#include <array>
 #include <cctype>
-#include <cerrno>
 #include <charconv>
-#include <cstring>
-#include <filesystem>
-#include <fstream>
 
 namespace weir::sim {
 namespace {
 
-constexpr std::string_view byte_order_mark = "\xEF\xBB\xBF";
 constexpr std::string_view blanks = " \t\f\v";
 
 std::vector<std::string_view> words_of(std::string_view line) {
@@ -49,29 +43,6 @@ unsigned Line::whole_number(std::size_t word, std::string_view meaning) const {
   return value;
 }
 
-// A pipe has no size, so its length is found by reading.
-std::string read_text(const std::string& path, std::string_view key, std::size_t most_bytes) {
-  const auto check_size = [&](std::size_t bytes) {
-    if (bytes > most_bytes) reject("{}: {} is larger than the limit of {} MiB", key, path, most_bytes >> 20);
-  };
-  std::error_code has_no_size;
-  if (const auto size = std::filesystem::file_size(path, has_no_size); !has_no_size) check_size(size);
-
-  std::ifstream file(path, std::ios::binary);
-  std::string text;
-  std::array<char, 1 << 16> block{};
-  while (file) {
-    const std::string_view piece(block.data(), file.read(block.data(), block.size()).gcount());
-    check_size(text.size() + piece.size());
-    if (piece.find('\0') != std::string::npos)
-      reject("{}: {} is not plain text; save it as UTF-8", key, path);
-    text += piece;
-  }
-  if (!file.eof()) reject("{}: cannot read {}: {}", key, path, std::strerror(errno));
-  if (text.starts_with(byte_order_mark)) text.erase(0, byte_order_mark.size());
-  return text;
-}
-
 std::string_view take_line(std::string_view& rest) {
   const auto ends_line = [](char each) { return each == '\r' || each == '\n'; };
   const std::string_view line(rest.begin(), std::ranges::find_if(rest, ends_line));
@@ -93,7 +64,14 @@ void for_each_line(const std::string& path, std::string_view key,
 
 std::string quote(std::string_view word) {
   constexpr std::size_t longest = 40;
-  return fmt::format("'{}{}'", word.substr(0, longest), word.size() > longest ? "..." : "");
+  const auto continues_character = [](unsigned char each) { return each >> 6 == 2; };
+  std::size_t length = std::min(word.size(), longest);
+  while (length > 0 && length < word.size() && continues_character(word[length])) --length;
+  std::string shown;
+  for (const char each : word.substr(0, length))
+    shown += std::iscntrl(static_cast<unsigned char>(each)) != 0 ? fmt::format("\\x{:02x}", int{each})
+                                                                 : std::string{each};
+  return fmt::format("'{}{}'", shown, length < word.size() ? "..." : "");
 }
 
 }  // namespace weir::sim

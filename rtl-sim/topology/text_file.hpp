@@ -7,6 +7,7 @@
 #include <string_view>
 #include <vector>
 
+#include "rtl-sim/platform/file_text.hpp"
 #include "rtl-sim/topology/wiring.hpp"
 
 namespace weir::sim {
@@ -31,16 +32,13 @@ struct Line {
   [[nodiscard]] unsigned whole_number(std::size_t word, std::string_view meaning) const;
 };
 
-// Without a byte-order mark. `key` is the key or the option that named the file.
-std::string read_text(const std::string& path, std::string_view key, std::size_t most_bytes);
-
 // Removes the first line from `rest`, and returns it without its comment and its ending.
 std::string_view take_line(std::string_view& rest);
 
 void for_each_line(const std::string& path, std::string_view key,
                    const std::function<void(const Line&)>& visit);
 
-// Cut short, and in quotes.
+// Cut short, with control characters made visible, and in quotes.
 std::string quote(std::string_view word);
 
 }  // namespace weir::sim

@@ -105,6 +105,7 @@ class FlowReader {
 
   void read(std::string_view content, Line& line) {
     const bool is_first = flows.empty() && !has_header_;
+    if (is_first && content.starts_with("sep=")) return;  // a hint for Excel
     if (is_first) counts_tabs_ = is_tabbed_header(content);
     const bool has_cells = split_at_separators(content, counts_tabs_, line.words);
     if (!has_cells) {

@@ -41,7 +41,8 @@ Sizes Sizes::named(const std::string& name) {
   std::vector<Point> points;
   sim::for_each_line(name, "hadoop, websearch or a file", [&](const sim::Line& line) {
     if (points.empty() && line.is_header("weir-sizes")) return;
-    if (line.words.size() != 2) line.fail("expected a size, and the percentage of flows that are no longer");
+    if (line.words.size() != 2)
+      line.fail("expected a size, a blank, and the percentage of flows that are no longer, as in '4KiB 60'");
     const Point point = reading(fmt::format("{}:{}", name, line.number), [&] {
       return Point{static_cast<double>(parse_size(line.words[0])), parse_number(line.words[1], 0, 100)};
     });
@@ -52,7 +53,9 @@ Sizes Sizes::named(const std::string& name) {
     points.push_back(point);
   });
   if (points.empty() || points.back().percent != 100) refuse("{}: the last percentage must be 100", name);
-  return {"the sizes of " + std::filesystem::path(name).filename().string(), std::move(points)};
+  Sizes sizes("the sizes of " + std::filesystem::path(name).filename().string(), std::move(points));
+  if (sizes.mean() < 1) refuse("{}: the mean size is less than a byte, so the flows can make no load", name);
+  return sizes;
 }
 
 std::uint64_t Sizes::draw(Random& random) const {

@@ -39,6 +39,36 @@ TEST(FullWrapper, ValgrindFindsAnOverrun) {
               AllOf(HasSubstr("Invalid read of size 4"), HasSubstr("rank 1 exited with status 9")));
 }
 
+// Its library has as much thread-local data as jemalloc.
+TEST(Sanitizers, OfTheProgramItselfWork) {
+  const TemporaryFolder folder;
+  folder.write("local.c", "__thread char local[4000]; char* own(void) { return local; }");
+  folder.write("app.c", R"(#include <mpi.h>
+      int main(int count, char** words) {
+        int pair[2];
+        MPI_Init(0, 0);
+        MPI_Comm_rank(MPI_COMM_WORLD, pair + count);
+        MPI_Barrier(MPI_COMM_WORLD);
+        MPI_Finalize();
+        return pair[count] < 0;
+      })");
+  const test::Setup here{.folder = folder.path()};
+  const Result sound = type(
+      "gcc -shared -fPIC -ftls-model=initial-exec local.c -o local.so && "
+      "mpicc -fsanitize=address app.c -Wl,--no-as-needed ./local.so && weir run -n 2 ./a.out",
+      here);
+  EXPECT_EQ(sound.status, 0) << sound;
+  EXPECT_THAT(type("weir run -n 2 ./a.out overrun", here).err, HasSubstr("stack-buffer-overflow"));
+}
+
+TEST(PacketLog, ThatCannotBeWrittenFailsEvenAShortRun) {
+  for (const Result& result : {type("weir traffic --packet-log /dev/full -n 2 --pattern uniform"),
+                               weir_run(victim({"--packet-log", "/dev/full", "-n", "2"}, "work"))}) {
+    EXPECT_EQ(result.status, 1) << result;
+    EXPECT_THAT(result.err, HasSubstr("cannot write the packet log"));
+  }
+}
+
 Result debug(Arguments options, const std::string& commands, const std::string& deed, int number = 0) {
   options.insert(options.end(),
                  {"--debugger", "gdb -nx -batch -ex 'set debuginfod enabled off' " + commands});

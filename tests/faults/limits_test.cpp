@@ -29,6 +29,12 @@ TEST(Limits, OnFilesAreNamedBeforeTheFileIsRead) {
   for (const std::string option :
        {"--platform ./", "--placement ./", "--set topology.kind=graph --set topology.file="})
     expect_refusal("weir run " + option + "huge", " MiB", {.timeout = 20s, .folder = folder.path()});
+  for (const std::string command : {"run --background huge true", "traffic huge",
+                                    "traffic -n 2 --pattern poisson --load 0.5 --sizes huge"}) {
+    const Result result = type("weir " + command, {.timeout = 20s, .folder = folder.path()});
+    EXPECT_EQ(result.status, 2) << result;
+    EXPECT_THAT(result.err, HasSubstr("huge is larger than the limit of "));
+  }
 }
 
 TEST(Limits, OfTheShellAreNamed) {

@@ -137,6 +137,8 @@ TEST(GraphFile, ErrorsNameTheLine) {
       {start + "lnk a b", ":5: expected 'switch' or 'link', not 'lnk'"},
       {start + "link a", ":5: expected 'link NAME NAME [COUNT]'"},
       {start + "link a c", ":5: no earlier line declares switch 'c'"},
+      {start + "link\u00a0a\u00a0\x1b[0mc", ":5: no earlier line declares switch '\\x1b[0mc'"},
+      {start + std::string(39, 'x') + "\u00e9", std::string(39, 'x') + "...'"},
       {start + "link a a", ":5: switch 'a' is linked to itself"},
       {start + "link a b -1", ":5: expected a count of links (a whole number), not '-1'"},
       {start + "link a b 99999999999", ":5: '99999999999' is too large"},
@@ -145,7 +147,7 @@ TEST(GraphFile, ErrorsNameTheLine) {
       {start + "switch c\nlink b c",
        ":4: the network is partitioned: 'b' lies in a part of 2 switches with no path to 'a'"},
       {crowd, ":8195: a graph has at most 8192 switches"},
-      {std::string("\xFF\xFEw\0e\0", 6), "save it as UTF-8"},
+      {std::string("\xFF\xFEw\0e\0", 6), R"(UTF-16 ("Unicode"); save it as UTF-8)"},
       {std::string(sim::max_text_file_bytes + 1, ' '), "larger than the limit of 16 MiB"},
   };
   for (const auto& each : cases) {

@@ -199,6 +199,8 @@ TEST_F(PlatformFile, ReadsTheSameHoweverItWasSaved) {
   EXPECT_EQ(as_json(load("\ufeff# mine\r\n\r\n[Topology]\r\n\tKind=' Fat_Tree '  \r\nshape = [4, 2]\r\n"
                          "[link]\r\nlatency = '2 \u00b5S'")),
             as_json(clean));
+  EXPECT_EQ(as_json(load("# mine\rtopology.shape\u00a0=\u00a0'4x2'\rlink.latency = '2us'\r")),
+            as_json(clean));
 }
 
 TEST_F(PlatformFile, NamesFilesRelativeToItself) {
@@ -226,7 +228,14 @@ TEST_F(PlatformFile, ANewerFormatIsRefusedBeforeItsKeys) {
 TEST_F(PlatformFile, WhatIsNoPlatformIsRefused) {
   EXPECT_THAT(refusal(""), HasSubstr("p.toml: is empty"));
   EXPECT_THAT(refusal_of(folder.path()), HasSubstr("Is a directory"));
-  EXPECT_THAT(refusal(std::string(5 << 20, '#')), HasSubstr("has at most 4 MiB"));
+  EXPECT_THAT(refusal(std::string(5 << 20, '#')), HasSubstr("larger than the limit of 4 MiB"));
+  EXPECT_THAT(refusal(std::string("\xFF\xFE#\0", 4)), HasSubstr("UTF-16"));
+  EXPECT_THAT(refusal(std::string(3 << 20, 'a') + " = 1").substr(0, 200), HasSubstr("unknown key"));
+  EXPECT_THAT(refusal("\na.b.c.d = 1"), HasSubstr("p.toml:2: a.b.c is nested too deeply"));
+  std::string deep = "a";
+  for (int level = 0; level < 1'000'000; ++level) deep += ".a";
+  EXPECT_THAT(refusal(deep + " = 1"), HasSubstr("at most 10000 dots"));
+  EXPECT_THAT(refusal(deep.substr(0, 20'001) + " = 1"), HasSubstr("nested too deeply"));
   EXPECT_THAT(refusal_of(folder.write("p.json", "{\n\"link\": ")), HasSubstr("line 2"));
   EXPECT_THAT(refusal_of(folder.write("p.json", "[1]")), HasSubstr("is an object"));
 }

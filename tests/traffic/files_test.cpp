@@ -45,6 +45,8 @@ TEST(FlowFile, ReadsAlikeHoweverItIsSaved) {
            "src\tdst\tjob\tsize\tstart_ns\tprio\n0\t1\t\t4096\t0\t3\n7\t2\tx\t0\t1500\t\n",
            "flow id\tsrc\tdst\tsize\tstart_ns\tprio\n9\t0\t1\t4096\t0\t3\n8\t7\t2\t0\t1500\t3\n",
            "src dst start_ns size class\n0 1 0 4096 M\n7 2 1500 0 s\n",
+           "sep=;\r\nsrc;dst;size;start\r\n0;1;4096;0\r\n7;2;0;1.5us\r\n",
+           "0\u00a01\u00a04\u00a0KiB 0\n7 2 0 1.5\u00a0us\n",
            "src dst size start\n0 1 4 KiB 0\n7 2 0 1.5 us\n",
            "name,src,dst,size,start\n\"a, b\",0,1,4096,0\n\"a; b\",7,2,0,1.5us\n",
        }) {
