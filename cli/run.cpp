@@ -3,6 +3,7 @@
 #include <memory>
 
 #include "cli/launch/costs.hpp"
+#include "cli/operators.hpp"
 #include "cli/run_environment.hpp"
 #include "cli/simulate.hpp"
 #include "rtl-sim/platform/presets.hpp"
@@ -18,6 +19,7 @@ host::Rules rules_of(const Platform& platform) {
 void add_run_variables(const RunOptions& options, const Machine& machine,
                        std::map<std::string, std::string>& environment) {
   rules_of(machine.platform);
+  list_operators(machine.platform, environment);
   environment["WEIR_RULES"] = machine.platform.collectives.rules;
   environment["WEIR_COSTS"] = host::encode(launch::costs_of(machine.platform, machine.network));
   environment["WEIR_COLLECTIVES"] = options.collectives;

@@ -1,5 +1,6 @@
 #include "cli/run_options.hpp"
 
+#include "cli/operators.hpp"
 #include "host-lib/choice.hpp"
 #include "rtl-sim/platform/presets.hpp"
 #include "rtl-sim/platform/quantities.hpp"
@@ -63,6 +64,7 @@ void add_job_options(Command& command, RunOptions& run) {
                  [&](const auto& text) {
                    run.job.compute = static_cast<launch::Compute>(choose(text, {"measured", "none"}));
                  });
+  add_operator_option(command, run);
   command.option_of_two("--env,--genv", "NAME VALUE", "Sets a variable in every rank (also -env, -genv)",
                         [&](const std::string& name, const std::string& value) {
                           if (name.empty() || name.find('=') != std::string::npos)

@@ -8,5 +8,8 @@ add_executable(train train/main.c train/model.c)
 target_link_libraries(train PRIVATE weir_options weir_mpi m)
 target_compile_options(train PRIVATE -O3)  # for vectorised loops, as a real framework has
 
+add_executable(sums sums/main.c)
+target_link_libraries(sums PRIVATE weir_options weir_mpi m)
+
 add_executable(fi_collective fi_collective/main.c)
 target_link_libraries(fi_collective PRIVATE weir_options PkgConfig::libfabric m)

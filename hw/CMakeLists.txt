@@ -21,3 +21,5 @@ add_custom_target(weir_generated_formats DEPENDS ${generated})
 add_library(weir_hw INTERFACE)
 target_include_directories(weir_hw SYSTEM INTERFACE ${WEIR_GENERATED_DIR})
 add_dependencies(weir_hw weir_generated_formats)
+
+add_subdirectory(operators)

@@ -51,18 +51,22 @@ std::optional<Remedy> remedy_for(Reason reason, const Setting& setting) {
       return {
           {"A switch cannot run the program's own function. Use a predefined operator, such as MPI_SUM, "
            "MPI_MAX "
-           "or MPI_MAXLOC, in place of that of MPI_Op_create."}};
+           "or MPI_MAXLOC, in place of that of MPI_Op_create, or make it a custom operator "
+           "(docs/operators.md)."}};
     case Reason::datatype:
       return {
           {"Switches reduce integers and floats of up to 64 bits. Use MPI_DOUBLE or MPI_INT64_T in place of "
            "long double and 128-bit types."}};
     case Reason::operation:
       if (setting.key("switch.configuration") == "full")
-        return {{"No switch multiplies complex numbers. Reduce their logarithms with MPI_SUM."}};
+        return {
+            {"No switch multiplies complex numbers. Reduce their logarithms with MPI_SUM. A custom operator "
+             "must be in the configuration's custom_operators."}};
       return {
           {"This switch was built without that operator or type, as the standard one is without MPI_PROD. "
            "The "
-           "full switch, which has 8 ports, has all but the complex product.",
+           "full switch, which has 8 ports, has all but the complex product. A custom operator must be in "
+           "the configuration's custom_operators.",
            "--set switch.configuration=full"}};
     case Reason::one_host:
       return {

@@ -9,6 +9,11 @@
 #define FI_WEIR_MINLOC 32
 #define FI_WEIR_MAXLOC 33
 
+/* The switch's custom operators follow from this value, in the order of its configuration. They take
+ * FI_UINT8. */
+#define FI_WEIR_CUSTOM 48
+#define FI_WEIR_MAX_CUSTOM 4
+
 /* Further values of enum fi_datatype, with the numbers that libfabric 2.0 gave them. */
 #define FI_WEIR_FLOAT16 16
 #define FI_WEIR_BFLOAT16 17

@@ -4,7 +4,7 @@
 
 #include "driver/provider/buffers.hpp"
 #include "driver/provider/digest.hpp"
-#include "hw/configuration.hpp"
+#include "hw/operators/codes.hpp"
 
 namespace weir::provider {
 namespace {
@@ -121,6 +121,9 @@ std::optional<Element> element_of(const hw::Configuration& switches, Kind kind, 
   if (kind != Kind::reduce && kind != Kind::allreduce && kind != Kind::reduce_scatter) {
     return Element{Op::bit_or, Type::uint8, type->bytes};
   }
+  static_assert(FI_WEIR_MAX_CUSTOM == hw::max_custom_operators);
+  if (const unsigned place = op - FI_WEIR_CUSTOM; datatype == FI_UINT8 && hw::has_custom(switches, place))
+    return Element{hw::custom_operator(place), Type::uint8, 1};
   const auto operation = look_up(operators, op);
   if (!operation || !type->lane || !hw::computes(switches, *operation, *type->lane)) return std::nullopt;
   const std::size_t lanes = type->bytes / hw::size_of(*type->lane);

@@ -23,10 +23,16 @@ struct Struct {
   std::vector<Field> fields;
 };
 
+struct CustomOperator {
+  std::string module;
+  unsigned bits, latency;
+};
+
 struct Configuration {
   std::string name;
   std::map<std::string, int> parameters;
   std::vector<std::string> operators, types;
+  std::vector<CustomOperator> custom;  // their codes follow those of the enum
 
   void derive();  // the parameters that follow from the others
 };

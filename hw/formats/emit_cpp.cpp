@@ -39,7 +39,9 @@ std::string struct_text(const Struct& type) {
 std::string initialiser(const Description& description, const Configuration& configuration) {
   std::string out = fmt::format("Configuration{{\"{}\", ", configuration.name);
   for (const auto& [key, value] : configuration.parameters) out += fmt::format("{}, ", value);
-  return out + fmt::format("{:#x}, {:#x}}}", description.mask("operator", configuration.operators),
+  const unsigned custom = ((1U << configuration.custom.size()) - 1)
+                          << description.find_enum("operator")->values.size();
+  return out + fmt::format("{:#x}, {:#x}}}", description.mask("operator", configuration.operators) | custom,
                            description.mask("element_type", configuration.types));
 }
 

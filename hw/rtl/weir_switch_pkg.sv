@@ -105,6 +105,27 @@ package weir_switch_pkg;
   // One level of a reduction: the operand registers and the ALU.
   localparam int unsigned LevelCycles = weir_alu_pkg::AluLatency + 1;
 
+  // Constantly false in a switch with no custom operators.
+  function automatic logic is_custom(operator_e op);
+    return CustomOperators != 0 && 32'(op) >= FirstCustomOperator;
+  endfunction
+
+  function automatic operator_e custom_operator(int unsigned place);
+    return operator_e'(FirstCustomOperator + place);
+  endfunction
+
+  // So many levels of an operator. A custom one has a latency of its own.
+  function automatic int unsigned cycles_through(operator_e op, int unsigned levels);
+    cycles_through = levels * LevelCycles;
+    if (is_custom(op)) begin
+      for (int c = 0; c < int'(CustomOperators); c++) begin
+        if (op == custom_operator(c)) cycles_through = levels * (32'(CustomLatencies[c]) + 1);
+      end
+    end
+  endfunction
+
+  localparam int unsigned MostLevelCycles = MostCustomLatency >= LevelCycles ? MostCustomLatency + 1 : LevelCycles;
+
   // Segments that one port can hold.
   localparam int unsigned Slots = Groups * GroupSlots + Windows * WindowSlots;
 

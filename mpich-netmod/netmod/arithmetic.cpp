@@ -122,6 +122,19 @@ constexpr auto lanes = std::to_array<std::pair<int, Lane>>({
     {FI_FLOAT_COMPLEX, Lane::float32},
 });
 
+Lane lane_of(const Datatype& type) {
+  return std::ranges::find(lanes, type.fabric, &std::pair<int, Lane>::first)->second;
+}
+
+void ask_switch(const Network& network, int op, int datatype, Arithmetic& arithmetic) {
+  arithmetic.op = static_cast<fi_op>(op);
+  arithmetic.datatype = static_cast<fi_datatype>(datatype);
+  fi_collective_attr query{.op = arithmetic.op, .datatype = arithmetic.datatype};
+  if (fi_query_collective(network.domain(), FI_ALLREDUCE, &query, 0) != 0) {
+    arithmetic.obstacle = host::Reason::operation;
+  }
+}
+
 // Packed elements as the program's operator expects them, with their gaps.
 class Unpacked {
  public:
@@ -164,6 +177,10 @@ void Arithmetic::reduce(const std::byte* left, const std::byte* right, std::byte
     host::reduce(kernel->first, kernel->second, left, right, result, bytes);
     return weir_rank_charge_reduce(count * mpi_element);
   }
+  if (custom != nullptr) {
+    custom->twin.combine(left, right, result, bytes);
+    return weir_rank_charge_reduce(bytes);
+  }
   const weir_type type = mpich->type(mpi_type);
   if (!type.contiguous) {
     const Unpacked first(left, bytes, mpi_type), second(right, bytes, mpi_type);
@@ -180,9 +197,22 @@ void Arithmetic::reduce(const std::byte* left, const std::byte* right, std::byte
   if (target != result) copy_bytes(target, result, bytes);
 }
 
+std::optional<Lane> scalar_of(MPI_Datatype type) {
+  const auto* found = std::ranges::find(datatypes, type, &Datatype::mpi);
+  if (found == datatypes.end() || mpich->type(type).size != hw::size_of(lane_of(*found))) return std::nullopt;
+  return lane_of(*found);
+}
+
 Arithmetic find_arithmetic(const Network& network, MPI_Op op, MPI_Datatype type) {
   const weir_type described = mpich->type(type);
   Arithmetic arithmetic{op, type, Packing::bytes, described.size, described.size, mpich->commutes(op)};
+  arithmetic.custom = find_custom(op);
+  if (arithmetic.custom != nullptr) {
+    const int place = static_cast<int>(arithmetic.custom->place);
+    ask_switch(network, place < FI_WEIR_MAX_CUSTOM ? FI_WEIR_CUSTOM + place : FI_NOOP, FI_UINT8, arithmetic);
+    return arithmetic;
+  }
+
   const auto* found_op = std::ranges::find(operators, op, &Operator::mpi);
   const auto* found_type = std::ranges::find(datatypes, type, &Datatype::mpi);
   if (found_op == operators.end() || found_type == datatypes.end()) {
@@ -192,14 +222,9 @@ Arithmetic find_arithmetic(const Network& network, MPI_Op op, MPI_Datatype type)
 
   arithmetic.packing = found_type->packing;
   if (arithmetic.packing != Packing::bytes) arithmetic.element = described.extent;
-  arithmetic.op = static_cast<fi_op>(found_op->fabric);
-  arithmetic.datatype = static_cast<fi_datatype>(found_type->fabric);
-  fi_collective_attr query{.op = arithmetic.op, .datatype = arithmetic.datatype};
-  if (fi_query_collective(network.domain(), FI_ALLREDUCE, &query, 0) != 0) {
-    arithmetic.obstacle = host::Reason::operation;
-  }
+  ask_switch(network, found_op->fabric, found_type->fabric, arithmetic);
 
-  const Lane lane = std::ranges::find(lanes, found_type->fabric, &std::pair<int, Lane>::first)->second;
+  const Lane lane = lane_of(*found_type);
   const bool is_complex = arithmetic.element != hw::element_bytes(found_op->kernel, lane);
   if (hw::is_defined(found_op->kernel, lane) && (!is_complex || op == MPI_SUM)) {
     arithmetic.kernel.emplace(found_op->kernel, lane);

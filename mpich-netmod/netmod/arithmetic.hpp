@@ -4,6 +4,7 @@
 #include "host-lib/choice.hpp"
 #include "host-lib/problem.hpp"
 #include "hw/configuration.hpp"
+#include "mpich-netmod/netmod/custom_operator.hpp"
 #include "mpich-netmod/netmod/network.hpp"
 #include "mpich-netmod/netmod/packed.hpp"
 
@@ -21,14 +22,18 @@ struct Arithmetic {
   fi_datatype datatype = FI_UINT8;
   fi_op op = FI_NOOP;
 
-  // With no kernel, MPICH computes it.
+  // With neither, MPICH computes it.
   std::optional<std::pair<hw::Operator, hw::ElementType>> kernel;
+  const CustomOperator* custom = nullptr;
 
   // On packed operands, and charged. The result may be either of them.
   void reduce(const std::byte* left, const std::byte* right, std::byte* result, host::Size bytes) const;
 };
 
 Arithmetic find_arithmetic(const Network& network, MPI_Op op, MPI_Datatype type);
+
+// What the datatype is, if it is one predefined number.
+std::optional<hw::ElementType> scalar_of(MPI_Datatype type);
 
 // Within a rank's memory, and charged.
 void copy_bytes(const std::byte* from, std::byte* to, host::Size bytes);

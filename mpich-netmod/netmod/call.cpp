@@ -114,8 +114,6 @@ bool Call::empty() const {
 }
 
 bool Call::is_plain() const {
-  // The top two bits of MPICH's handles say so.
-  const auto is_predefined = [](int handle) { return (handle ^ MPI_INT) >> 30 == 0; };
   const auto is_plain_side = [&](const std::optional<Layout>& side) {
     return !side || is_predefined(side->type);
   };

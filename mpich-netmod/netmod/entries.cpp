@@ -41,6 +41,7 @@ int open(const weir_mpich* services, int rank, int ranks, std::size_t* longest_h
 int close() {
   const int error = error_of([] { netmod->messages.finish(netmod->rank, netmod->ranks); });
   delete std::exchange(netmod, nullptr);
+  release_custom_operators();
   return error;
 }
 

@@ -43,6 +43,11 @@ std::uint64_t Execution::tag_of(const Step& step) const {
   return setting_.tags | (step.tag & mask(step_bits));
 }
 
+std::uint8_t Execution::custom_operator() const {
+  const CustomOperator* const custom = setting_.arithmetic->custom;
+  return custom == nullptr ? 0 : custom->place + 1;
+}
+
 Execution::Execution(Network& network, std::shared_ptr<const host::Plan> plan)
     : network_(network),
       plan_(std::move(plan)),
@@ -71,6 +76,7 @@ bool Execution::advance() {
         ++each;
         continue;
       }
+      hear(each->execution->answer());
       executor_.finished(each->index);
       each = stand_ins_.erase(each);
       moved = true;
@@ -91,6 +97,7 @@ void Execution::abandon() {
 
 Execution::Posted Execution::send(StepIndex index, const Step& step, const std::byte* from) {
   const auto bytes = static_cast<std::size_t>(step.from.bytes);
+  answer_.custom_operator = custom_operator();
   const auto data = std::bit_cast<std::uint64_t>(answer_);
   const fi_addr_t peer = (*setting_.world_ranks)[step.peer];
   const bool is_short = bytes <= network_.inject_size();
@@ -163,7 +170,8 @@ void Execution::received(const Step& step, const Completion& completion) {
              is_shorter ? "fewer" : "more", step.to.bytes));
   }
   check_fabric(-completion.error, "receiving a collective's message");
-  hear(std::bit_cast<Answer>(completion.data));
+  const auto heard = std::bit_cast<Answer>(completion.data);
+  hear(heard.custom_operator == custom_operator() ? heard : Answer{Answer::Kind::mismatch});
 }
 
 // After a mismatch the schedule runs to its end, so that the host's other ranks hear of it.

@@ -17,7 +17,7 @@ struct Answer {
   // Of the first refusal: why, and what the leaders ran instead.
   host::Reason reason{};
   host::Algorithm algorithm{};
-  std::uint8_t unused = 0;
+  std::uint8_t custom_operator = 0;  // of a message's sender: 0 for none, or one more than its place
   std::int32_t radix = 0;
 };
 
@@ -82,6 +82,7 @@ class Execution final : private host::Transport {
   Posted left_switch(host::StepIndex index, int fabric_error);
   void stand_in(host::StepIndex index, host::Reason reason);
   void hear(const Answer& answer);
+  [[nodiscard]] std::uint8_t custom_operator() const;
   [[nodiscard]] std::uint64_t tag_of(const host::Step& step) const;
 
   Network& network_;

@@ -12,6 +12,9 @@ inline const weir_mpich* mpich = nullptr;
 
 using Request = MPIR_Request;
 
+// The top two bits of MPICH's handles say so.
+constexpr bool is_predefined(int handle) { return (handle ^ MPI_INT) >> 30 == 0; }
+
 // Thrown with an MPI error code. Every entry catches it, so none passes through MPICH's C.
 struct Failure {
   int code;

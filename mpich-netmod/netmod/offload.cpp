@@ -4,19 +4,19 @@ namespace weir::netmod {
 
 using host::Collective;
 
-// Reductions count elements. The others count bytes, on which ranks with different layouts agree.
+// Built-in reductions count elements. The others count bytes, on which ranks with different layouts agree.
 int Offload::post(const Network& network, const Group& group, int members, Listener& listener) const {
   fid_ep* const ep = network.endpoint();
   const fi_addr_t address = group.address();
-  const std::size_t count =
-      problem.bytes / problem.element / (host::has_blocks(problem.collective) ? members : 1);
+  const host::Size unit = arithmetic.custom != nullptr ? 1 : problem.element;
+  const std::size_t count = problem.bytes / unit / (host::has_blocks(problem.collective) ? members : 1);
   const fi_datatype type = arithmetic.datatype;
   const fi_op op = arithmetic.op;
   void* const context = listener.context();
 
   const auto post_uneven = [&]() -> ssize_t {
     std::vector<std::size_t> counts;
-    for (const host::Size length : problem.lengths) counts.push_back(length / problem.element);
+    for (const host::Size length : problem.lengths) counts.push_back(length / unit);
     const fi_weir_uneven_ops& uneven = network.uneven();
     switch (problem.collective) {
       case Collective::gather:

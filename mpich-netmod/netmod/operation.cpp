@@ -48,7 +48,8 @@ void Spares::keep(std::unique_ptr<Execution> execution) {
 }
 
 Operation::Operation(const weir_call& arguments, std::shared_ptr<Communicator> communicator, Spares& spares)
-    : call_(arguments),
+    : widening_(Widening::of(arguments)),
+      call_(widening_ ? widening_->arguments() : arguments),
       communicator_(std::move(communicator)),
       spares_(spares),
       number_(communicator_->next_number(is_persistent())),
@@ -56,7 +57,7 @@ Operation::Operation(const weir_call& arguments, std::shared_ptr<Communicator> c
       is_plain_(!is_persistent() && call_.is_plain()) {
   const weir_comm& comm = call_.comm();
   if (host::reduces(call_.collective()) && !comm.inter && !call_.empty()) {
-    arithmetic_ = spares.arithmetic(arguments.op, arguments.recvtype);
+    arithmetic_ = spares.arithmetic(arguments.op, call_.arguments().recvtype);
   } else if (family_of(call_.collective()) == host::Collective::alltoallv) {
     arithmetic_ = spares.arithmetic(MPI_BOR, MPI_UINT8_T);  // for a vote on bundles
   }
@@ -102,6 +103,7 @@ void Operation::begin(Waker waker) {
   waker_ = waker;
   began_ = weir_rank_now();
   running_ = true;
+  if (widening_) widening_->widen();
   attempt([&] { is_mpichs() ? begin_mpich() : begin_schedule(); });
   advance();
 }
@@ -171,6 +173,7 @@ void Operation::finish(int error) {
   waker_.finish();
   host_request_ = nullptr;
   host_call_.reset();
+  if (widening_ && error == MPI_SUCCESS) widening_->narrow();
   count(execution_ ? execution_->answer() : Answer{});
   if (request_ != nullptr) mpich->complete(std::exchange(request_, nullptr), error);
 }

@@ -4,6 +4,7 @@
 #include "mpich-netmod/netmod/execution.hpp"
 #include "mpich-netmod/netmod/host_call.hpp"
 #include "mpich-netmod/netmod/staging.hpp"
+#include "mpich-netmod/netmod/widening.hpp"
 
 namespace weir::netmod {
 
@@ -68,6 +69,7 @@ class Operation {
     if (const int error = error_of(step)) finish(error);
   }
 
+  std::unique_ptr<Widening> widening_;
   Call call_;
   std::shared_ptr<Communicator> communicator_;
   Spares& spares_;

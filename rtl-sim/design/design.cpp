@@ -6,6 +6,7 @@
 #include <bit>
 #include <set>
 
+#include "hw/operators/codes.hpp"
 #include "rtl-sim/design/rtl.hpp"
 
 namespace weir::design {
@@ -31,6 +32,12 @@ std::string range_fault(const Parameter& parameter, unsigned value) {
 void Design::rename(std::string_view name) {
   static std::set<std::string, std::less<>> names;
   shape.name = *names.emplace(name).first;
+}
+
+void Design::set_custom(std::vector<CustomOperator> operators) {
+  custom = std::move(operators);
+  const unsigned first = 1U << static_cast<unsigned>(hw::custom_operator(0));
+  shape.operators = shape.operators % first + first * ((1U << custom.size()) - 1);
 }
 
 std::span<const Parameter> parameters() {
@@ -80,9 +87,18 @@ std::string rtl_fault(const Shape& shape) {
   return "";
 }
 
+std::string custom_fault(const Design& design) {
+  for (const CustomOperator& custom : design.custom) {
+    if (design.shape.flit_bits % custom.bits == 0) continue;
+    return fmt::format("a flit of {} bits does not hold whole lanes of {}, which have {}",
+                       design.shape.flit_bits, custom.name, custom.bits);
+  }
+  return "";
+}
+
 bool is_same_hardware(const Design& one, const Design& other) {
   const Shape &left = one.shape, &right = other.shape;
-  return left.operators == right.operators && left.types == right.types &&
+  return left.operators == right.operators && left.types == right.types && one.custom == other.custom &&
          std::ranges::all_of(parameters(),
                              [&](const Parameter& each) { return left.*each.member == right.*each.member; });
 }

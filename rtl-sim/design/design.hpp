@@ -6,6 +6,7 @@
 #include <string>
 
 #include "hw/configuration.hpp"
+#include "rtl-sim/design/custom_operator.hpp"
 
 namespace weir::design {
 
@@ -14,8 +15,10 @@ inline constexpr unsigned format = 1;
 
 struct Design {
   hw::Configuration shape;
+  std::vector<CustomOperator> custom;
 
-  void rename(std::string_view name);  // the shape only points to its name
+  void set_custom(std::vector<CustomOperator> operators);  // and their bits in the shape
+  void rename(std::string_view name);                      // the shape only points to its name
 };
 
 // A number that a configuration gives, with the values that the RTL takes.
@@ -33,6 +36,9 @@ void derive(hw::Configuration& shape);
 
 // Why the RTL cannot be built in this shape, or nothing.
 std::string rtl_fault(const hw::Configuration& shape);
+
+// Why a custom operator does not fit it, or nothing.
+std::string custom_fault(const Design& design);
 
 // Whatever their names.
 bool is_same_hardware(const Design& one, const Design& other);

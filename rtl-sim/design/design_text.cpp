@@ -4,7 +4,10 @@
 
 #include <algorithm>
 #include <map>
+#include <sstream>
 
+#include "hw/operators/codes.hpp"
+#include "rtl-sim/design/cache.hpp"
 #include "rtl-sim/design/design.hpp"
 #include "rtl-sim/platform/file_text.hpp"
 #include "rtl-sim/platform/words.hpp"
@@ -51,6 +54,30 @@ std::string list_of(unsigned mask, std::span<const std::string_view> names) {
   return fmt::format("[{}]", fmt::join(chosen, ", "));
 }
 
+std::vector<CustomOperator> custom_of(const toml::node& node, const fs::path& folder) {
+  if (!node.is_array()) refuse("is a list, as in [\"exact_sum\", \"my/folder\"]");
+  if (node.as_array()->size() > hw::max_custom_operators)
+    refuse("a switch has at most {}", hw::max_custom_operators);
+  std::vector<CustomOperator> all;
+  for (const toml::node& each : *node.as_array()) {
+    const CustomOperator custom = read_operator(word_of(each), folder);
+    if (std::ranges::count(all, custom.name, &CustomOperator::name) > 0)
+      refuse("two are named {}", custom.name);
+    all.push_back(custom);
+  }
+  return all;
+}
+
+std::string list_of(const std::vector<CustomOperator>& all) {
+  std::vector<std::string> words;
+  for (const CustomOperator& custom : all) {
+    std::ostringstream quoted;
+    quoted << toml::toml_formatter(toml::value(as_word(custom)), toml::format_flags::allow_unicode_strings);
+    words.push_back(quoted.str());
+  }
+  return fmt::format("[{}]", fmt::join(words, ", "));
+}
+
 // A name goes into messages, files' names and TOML as it is.
 std::string plain_name(std::string name) {
   std::ranges::replace_if(
@@ -58,20 +85,21 @@ std::string plain_name(std::string name) {
   return name.empty() ? "custom" : name.substr(0, longest_name);
 }
 
-void set(Design& design, std::string_view key, const toml::node& value) {
+void set(Design& design, std::string_view key, const toml::node& value, const fs::path& folder) {
   hw::Configuration& shape = design.shape;
   if (key == "format" && number_of(value) != format)
     refuse("{} is not known; this Weir reads format {}", number_of(value), format);
   if (key == "name") design.rename(plain_name(word_of(value)));
   if (key == "operators") shape.operators = mask_of(value, hw::operator_names);
+  if (key == "custom_operators") design.set_custom(custom_of(value, folder));
   if (key == "types") shape.types = mask_of(value, hw::element_type_names);
   for (const Parameter& parameter : parameters()) {
     if (key == parameter.name) shape.*parameter.member = number_of(value);
   }
 }
 
-Design from_table(const toml::table& table, const std::string& name) {
-  Words keys{"format", "name", "base", "operators", "types"};
+Design from_table(const toml::table& table, const std::string& name, const fs::path& folder) {
+  Words keys{"format", "name", "base", "operators", "custom_operators", "types"};
   for (const Parameter& parameter : parameters()) keys.push_back(parameter.name);
   std::map<std::string_view, const toml::node*> given;
   for (const auto& [key, value] : table) {
@@ -82,11 +110,12 @@ Design from_table(const toml::table& table, const std::string& name) {
       reading("base", [&] { return named(given.contains("base") ? word_of(*given["base"]) : "standard"); });
   design.rename(plain_name(name));
   for (const std::string_view key : keys) {
-    if (given.contains(key)) reading(key, [&] { set(design, key, *given[key]); });
+    if (given.contains(key)) reading(key, [&] { set(design, key, *given[key], folder); });
   }
   design.shape.operators |= 1U << static_cast<unsigned>(hw::Operator::bit_or);  // it also moves data
   derive(design.shape);
   if (const std::string fault = rtl_fault(design.shape); !fault.empty()) refuse("{}", fault);
+  if (const std::string fault = custom_fault(design); !fault.empty()) refuse("{}", fault);
   if (hw::find_configuration(design.shape.name) != nullptr && !is_named(design))
     design.rename(fmt::format("{}-changed", design.shape.name));
   return design;
@@ -105,7 +134,7 @@ Design from_file(const fs::path& file) {
   if (fs::file_size(file) > most_bytes) refuse("a configuration has at most {} bytes", most_bytes);
   const toml::table table = parse(sim::read_text(file, "switch.configuration", most_bytes));
   if (table.empty()) refuse("is empty; the least that a configuration says is format = {}", format);
-  return from_table(table, file.stem());
+  return from_table(table, file.stem(), file.parent_path());
 }
 
 std::vector<std::string> assignments(const Design& design) {
@@ -115,6 +144,7 @@ std::vector<std::string> assignments(const Design& design) {
     all.push_back(fmt::format("{} = {}", parameter.name, shape.*parameter.member));
   all.push_back("operators = " + list_of(shape.operators, hw::operator_names));
   all.push_back("types = " + list_of(shape.types, hw::element_type_names));
+  if (!design.custom.empty()) all.push_back("custom_operators = " + list_of(design.custom));
   return all;
 }
 
@@ -123,7 +153,7 @@ std::vector<std::string> assignments(const Design& design) {
 Design read_design(std::string_view text, const fs::path& folder) {
   if (text.starts_with('{')) {
     if (text.size() > most_bytes) refuse("a configuration has at most {} bytes", most_bytes);
-    return from_table(*parse(fmt::format("keys = {}", text))["keys"].as_table(), "");
+    return from_table(*parse(fmt::format("keys = {}", text))["keys"].as_table(), "", folder);
   }
   const fs::path file = folder / text;
   if (std::error_code ignored; hw::find_configuration(text) == nullptr && fs::is_regular_file(file, ignored))

@@ -20,6 +20,13 @@ std::vector<std::string> names_in(unsigned mask, std::span<const std::string_vie
   return chosen;
 }
 
+formats::Configuration with_custom(const Design& design) {
+  formats::Configuration configuration = described(design.shape);
+  for (const CustomOperator& custom : design.custom)
+    configuration.custom.push_back({custom.name, custom.bits, custom.latency});
+  return configuration;
+}
+
 }  // namespace
 
 const formats::Description& description() {
@@ -44,12 +51,13 @@ unsigned header_bits(const hw::Configuration& shape) {
 }
 
 std::string package_text(const Design& design) {
-  return formats::systemverilog_package(description(), described(design.shape));
+  return formats::systemverilog_package(description(), with_custom(design));
 }
 
-std::vector<fs::path> rtl_files(const Design& /*design*/) {
+std::vector<fs::path> rtl_files(const Design& design) {
   const fs::path folder = fs::canonical(data_folder() / "hw/rtl");
   std::vector<fs::path> files;
+  for (const CustomOperator& custom : design.custom) files.push_back(custom.module_file());
   std::istringstream list(contents(folder / "sources.f"));
   for (std::string line; std::getline(list, line);) {
     if (!trimmed(line).empty()) files.push_back(folder / trimmed(line));
@@ -58,7 +66,7 @@ std::vector<fs::path> rtl_files(const Design& /*design*/) {
 }
 
 std::vector<fs::path> generate(const Design& design, const fs::path& folder) {
-  write_file(folder / "packing.hpp", formats::cpp_packing(description(), described(design.shape)));
+  write_file(folder / "packing.hpp", formats::cpp_packing(description(), with_custom(design)));
   write_file(folder / "weir_pkg.sv", package_text(design));
   std::vector<fs::path> files = rtl_files(design);
   files.insert(files.begin(), folder / "weir_pkg.sv");

@@ -43,12 +43,12 @@ struct Record final : Ports {
 
 class CheckEngine final : public SwitchEngine {
  public:
-  CheckEngine(const SwitchModel& rtl, std::string switch_name, Ports& outputs)
+  CheckEngine(const SwitchModel& rtl, std::string switch_name, Ports& outputs, const CustomUnits& custom)
       : shape_(*rtl.configuration),
         switch_name_(std::move(switch_name)),
         fast_sent_(shape_.ports, &outputs),
         rtl_sent_(shape_.ports, nullptr),
-        fast_(make_fast_engine(shape_, fast_sent_)),
+        fast_(make_fast_engine(shape_, fast_sent_, custom)),
         rtl_(rtl.make(rtl_sent_)) {}
 
   void configure(std::span<const hw::TableWrite> writes) override {
@@ -149,8 +149,8 @@ class CheckEngine final : public SwitchEngine {
 }  // namespace
 
 std::unique_ptr<SwitchEngine> make_check_engine(const SwitchModel& rtl, std::string switch_name,
-                                                Ports& outputs) {
-  return std::make_unique<CheckEngine>(rtl, std::move(switch_name), outputs);
+                                                Ports& outputs, const CustomUnits& custom) {
+  return std::make_unique<CheckEngine>(rtl, std::move(switch_name), outputs, custom);
 }
 
 }  // namespace weir::sim

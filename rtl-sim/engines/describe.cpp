@@ -4,6 +4,8 @@
 
 #include "hw/configuration.hpp"
 
+#include "hw/operators/codes.hpp"
+
 namespace weir::sim {
 namespace {
 
@@ -29,13 +31,18 @@ std::string describe(const hw::LinkHeader& link, const hw::RateHeader& rate) {
                      describe(rate.later), describe(rate.earlier), describe(rate.offer));
 }
 
+std::string describe(hw::Operator op) {
+  return hw::is_custom(op) ? fmt::format("custom operator {}", hw::place_of(op)) : std::string(name(op));
+}
+
 std::string describe(const hw::LinkHeader& link, const hw::SegmentHeader& segment) {
   const hw::Signature& call = segment.signature;
   return fmt::format(
       "{} segment going {} (entry {}, {} slot {}, {} {}, {} payload flits{}; call {}, root {}, {} bytes{})",
       name(call.collective), segment.down ? "down" : "up", segment.slot.entry,
-      segment.slot.windowed ? "window" : "own", segment.slot.position, name(call.op), name(call.element_type),
-      link.flits, segment.mismatch ? ", mismatch" : "", call.serial, call.root, call.length,
+      segment.slot.windowed ? "window" : "own", segment.slot.position, describe(call.op),
+      name(call.element_type), link.flits, segment.mismatch ? ", mismatch" : "", call.serial, call.root,
+      call.length,
       segment.slot.windowed
           ? fmt::format(", claims {}, offer {}", describe(segment.claim), describe(segment.offer))
           : "");

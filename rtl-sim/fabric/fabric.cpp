@@ -4,6 +4,7 @@
 #include <numeric>
 
 #include "congestion/fair_share.hpp"
+#include "rtl-sim/design/design.hpp"
 #include "rtl-sim/engines/build_model.hpp"
 #include "rtl-sim/engines/check_engine.hpp"
 #include "rtl-sim/engines/fast/fast_engine.hpp"
@@ -88,12 +89,15 @@ void Fabric::Parts::add_switches() {
   const hw::Configuration& shape = surroundings.shape;
   const Engine engine = platform.run.engine;
   const SwitchModel* rtl = prepare_model(platform);
+  CustomUnits custom;
+  for (const design::CustomOperator& each : platform.design().custom)
+    custom.push_back({host::Twin(design::twin_library(each)), each.latency});
   const std::uint16_t capacity = congestion::capacity_within(platform.congestion.headroom);
   for (manager::SwitchId id = 0; id < network.switches.size(); ++id) {
     const manager::Switch& target = network.switches[id];
     const SwitchDevice& device = switches.emplace_back(medium, shape.ports, [&](Ports& outputs) {
-      if (engine == Engine::check) return make_check_engine(*rtl, target.name, outputs);
-      return engine == Engine::rtl ? rtl->make(outputs) : make_fast_engine(shape, outputs);
+      if (engine == Engine::check) return make_check_engine(*rtl, target.name, outputs, custom);
+      return engine == Engine::rtl ? rtl->make(outputs) : make_fast_engine(shape, outputs, custom);
     });
     device.engine->configure(manager::routing_writes(target, shape, network.vcs));
     device.engine->configure(manager::capacity_writes(shape, network.link_from({id, 0}), capacity));

@@ -5,7 +5,7 @@
 #include <stdexcept>
 #include <vector>
 
-#include "hw/configuration.hpp"
+#include "hw/operators/codes.hpp"
 
 namespace weir::sim {
 namespace {
@@ -84,11 +84,13 @@ struct Checker {
 
   void operator()(const abi::Collective& collective) const {
     const hw::Signature& signature = collective.signature;
+    const bool is_custom = hw::is_custom(signature.op) && hw::has_custom(shape, hw::place_of(signature.op));
     require(static_cast<std::size_t>(signature.collective) < hw::collective_names.size() &&
-                static_cast<std::size_t>(signature.op) < hw::operator_names.size() &&
+                (is_custom || !hw::is_custom(signature.op)) &&
                 static_cast<std::size_t>(signature.element_type) < hw::element_type_names.size(),
             "a collective has an unknown kind, operator or type");
-    require(signature.op == hw::Operator::bit_or || hw::computes(shape, signature.op, signature.element_type),
+    require(is_custom || signature.op == hw::Operator::bit_or ||
+                hw::computes(shape, signature.op, signature.element_type),
             "a collective needs arithmetic that the switches lack");
     require(signature.length <= abi::max_length, "a collective is longer than 1 TiB");
     for (const abi::Part& part : {collective.gives, collective.takes}) {

@@ -45,7 +45,7 @@ std::string too_few_ports(const Platform& platform, const Value& /*value*/) {
 std::string odd_width(const Platform& platform, const Value& /*value*/) {
   const unsigned bits = platform.shape().flit_bits;
   return bits >= 256 && bits % 128 == 0
-             ? ""
+             ? design::custom_fault(platform.design())
              : "cannot hold a header and whole elements; give a multiple of 128 from 256";
 }
 

@@ -1,4 +1,5 @@
-// A port's node in reduction trees: two operand multiplexers and an ALU. Latency: LevelCycles.
+// A port's node in reduction trees: two operand multiplexers and an ALU. Latency: LevelCycles, or one
+// more than that of a custom operator.
 // An operand without a payload counts as zero, which is what collectives that only move data need.
 module weir_reducer
   import weir_pkg::*;
@@ -33,6 +34,11 @@ module weir_reducer
   assign has_left  = used_q && left_tag.sources[Port];
   assign has_right = used_q && right_tag.sources[Port];
 
+  logic alu_starts;
+  tag_t alu_tag;
+  flit_t alu_result;
+  assign alu_starts = valid_q[0] && !is_custom(tags_q[0].op);
+
   always_ff @(posedge clk_i) begin
     if (start_i) {used_q, left_tap_q, right_tap_q} <= {plan_i.uses_alu, plan_i.left, plan_i.right};
     if (has_left || has_right) begin
@@ -40,25 +46,49 @@ module weir_reducer
       right_q <= has_right ? tap_flits_i[right_tap_q] : '0;
     end
     if (has_left || has_right || valid_q != '0) begin
-      valid_q   <= {valid_q[LevelCycles-2:0], has_left || has_right};
+      valid_q   <= {valid_q[LevelCycles-2:1], alu_starts, has_left || has_right};
       tags_q[0] <= has_left ? left_tag : right_tag;
       for (int i = 1; i < LevelCycles; i++) tags_q[i] <= tags_q[i-1];
     end
     if (!rst_ni) {used_q, valid_q} <= '0;
   end
 
-  assign tag_o = valid_q[LevelCycles-1] ? tags_q[LevelCycles-1] : '0;
+  assign alu_tag = valid_q[LevelCycles-1] ? tags_q[LevelCycles-1] : '0;
 
   weir_alu u_alu (
       .clk_i,
       .rst_ni,
-      .valid_i(valid_q[0]),
+      .valid_i(alu_starts),
       .op_i(tags_q[0].op),
       .type_i(tags_q[0].element_type),
       .left_i(left_q),
       .right_i(right_q),
-      .result_o(flit_o)
+      .result_o(alu_result)
   );
+
+  if (CustomOperators == 0) begin : g_built_in
+    assign tag_o  = alu_tag;
+    assign flit_o = alu_result;
+  end else begin : g_custom
+    logic done;
+    tag_t tag;
+    flit_t result;
+
+    weir_custom_alu u_custom (
+        .clk_i,
+        .rst_ni,
+        .valid_i(valid_q[0]),
+        .tag_i(tags_q[0]),
+        .left_i(left_q),
+        .right_i(right_q),
+        .valid_o(done),
+        .tag_o(tag),
+        .result_o(result)
+    );
+
+    assign tag_o  = done ? tag : alu_tag;
+    assign flit_o = done ? result : alu_result;
+  end
 
 `ifndef SYNTHESIS
   OperandsBelongTogether :

@@ -1,7 +1,8 @@
 // Starts one job a cycle, when its source ports (with their ALUs) and its target ports are all free.
 //
 // A job waits in the lane of its lowest source, so groups on other ports never wait behind it. A lane holds its
-// ports until its last flit has left the ALUs; a job on exactly the same ports may follow without that wait.
+// ports until its last flit has left the ALUs; a job on exactly the same ports may follow without that wait, if
+// its operator has the same latency.
 // One waiting lane, in turn, keeps others from taking the ports that it needs, so wide jobs do not starve.
 module weir_scheduler
   import weir_pkg::*;
@@ -19,7 +20,7 @@ module weir_scheduler
     output job_t job_o,
     output logic busy_o
 );
-  typedef logic [$clog2(PacketFlits+Levels*LevelCycles+1)-1:0] cycles_t;
+  typedef logic [$clog2(PacketFlits+Levels*MostLevelCycles+1)-1:0] cycles_t;
 
   typedef struct packed {
     ports_t sources;
@@ -28,7 +29,7 @@ module weir_scheduler
 
   job_t heads[Ports];
   claim_t held_q[Ports];
-  ports_t lane, waiting, ready, starting, reading, holding, favoured_q;
+  ports_t lane, waiting, ready, starting, reading, holding, in_step, favoured_q;
 
   assign lane   = job_valid_i ? job_i.sources & -job_i.sources : '0;
   assign busy_o = waiting != '0 || holding != '0 || job_valid_o;
@@ -48,7 +49,7 @@ module weir_scheduler
       for (int l = 0; l < Ports; l++) begin
         if (waiting[l]) begin
           claim = claim_of(port_t'(l));
-          ready[l] = (holding[l] ? !reading[l] && claim == held_q[l] : (claim & taken) == '0) &&
+          ready[l] = (holding[l] ? !reading[l] && in_step[l] && claim == held_q[l] : (claim & taken) == '0) &&
               (claim.targets & ~has_room_i) == '0 && (favoured_q[l] || (claim & reserved) == '0);
         end
       end
@@ -71,7 +72,9 @@ module weir_scheduler
   for (genvar l = 0; l < Ports; l++) begin : g_lane
     flits_t  read_q;
     cycles_t hold_q;
+    operator_e op;
 
+    assign op = heads[l].segment.header.signature.op;
     assign reading[l] = read_q > 1;
     assign holding[l] = hold_q != '0;
 
@@ -97,9 +100,17 @@ module weir_scheduler
       if (starting[l] && heads[l].segment.flits != '0) begin
         held_q[l] <= claim_of(port_t'(l));
         read_q <= heads[l].segment.flits;
-        hold_q <= cycles_t'(heads[l].segment.flits) + cycles_t'(heads[l].levels) * cycles_t'(LevelCycles);
+        hold_q <= cycles_t'(heads[l].segment.flits) + cycles_t'(cycles_through(op, 32'(heads[l].levels)));
       end
       if (!rst_ni) {read_q, hold_q} <= '0;
+    end
+
+    if (CustomOperators == 0) begin : g_one_latency
+      assign in_step[l] = 1'b1;
+    end else begin : g_latencies
+      operator_e held_op_q;
+      always_ff @(posedge clk_i) if (starting[l] && heads[l].segment.flits != '0) held_op_q <= op;
+      assign in_step[l] = cycles_through(op, 1) == cycles_through(held_op_q, 1);
     end
   end
 endmodule

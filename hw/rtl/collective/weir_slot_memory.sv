@@ -58,8 +58,39 @@ module weir_slot_memory
     end
   end
 
-  read_t read_q, delayed_q[LevelCycles];
+  function automatic read_t read_of(job_t job);
+    signature_t signature = job.segment.header.signature;
+    return '{
+        address: address_of(job.segment.header.slot),
+        flits: job.segment.flits,
+        tag: '{job.sources, job.takers, signature.op, signature.element_type}
+    };
+  endfunction
+
+  read_t read_q, delayed_q[LevelCycles], custom_read;
   logic [LevelCycles-1:0] delayed_valid_q;
+  logic custom_due;
+
+  if (CustomOperators == 0) begin : g_built_in
+    assign {custom_due, custom_read} = '0;
+  end else begin : g_custom
+    logic [CustomOperators-1:0] due;
+
+    weir_custom_delay #(
+        .data_t(read_t),
+        .Extra (1)
+    ) u_delay (
+        .clk_i,
+        .rst_ni,
+        .valid_i(start_i && late_i),
+        .op_i(job_i.segment.header.signature.op),
+        .data_i(read_of(job_i)),
+        .valid_o(due),
+        .data_o(custom_read)
+    );
+
+    assign custom_due = due != '0;
+  end
 
   always_ff @(posedge clk_i) begin
     tag_o.sources <= '0;
@@ -70,18 +101,14 @@ module weir_slot_memory
       read_q.flits <= read_q.flits - 1'b1;
     end
     if (start_i || delayed_valid_q != '0) begin
-      automatic segment_header_t header = job_i.segment.header;
-      automatic read_t read = '{
-          address: address_of(header.slot),
-          flits: job_i.segment.flits,
-          tag: '{job_i.sources, job_i.takers, header.signature.op, header.signature.element_type}
-      };
-      delayed_valid_q <= {delayed_valid_q[LevelCycles-2:0], start_i && late_i};
+      automatic read_t read = read_of(job_i);
+      delayed_valid_q <= {delayed_valid_q[LevelCycles-2:0], start_i && late_i && !is_custom(read.tag.op)};
       delayed_q[0] <= read;
       for (int i = 1; i < LevelCycles; i++) delayed_q[i] <= delayed_q[i-1];
       if (start_i && !late_i) read_q <= read;
       if (delayed_valid_q[LevelCycles-1]) read_q <= delayed_q[LevelCycles-1];
     end
+    if (custom_due) read_q <= custom_read;
     if (!rst_ni) {tag_o.sources, read_q.flits, delayed_valid_q} <= '0;
   end
 
@@ -94,6 +121,6 @@ module weir_slot_memory
       rx_kind_i == RxSegmentHead && !rx_head.segment.slot.windowed |-> 32'(rx_head.link.flits) <= SlotFlits);
   ReadsNeverOverlap :
   assert property (@(posedge clk_i) disable iff (!rst_ni)
-      (start_i && !late_i) || delayed_valid_q[LevelCycles-1] |-> read_q.flits <= 1);
+      (start_i && !late_i) || delayed_valid_q[LevelCycles-1] || custom_due |-> read_q.flits <= 1);
 `endif
 endmodule

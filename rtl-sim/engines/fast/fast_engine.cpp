@@ -12,9 +12,9 @@ constexpr Cycle write_to_table = 1;
 
 class FastEngine final : public SwitchEngine {
  public:
-  FastEngine(const hw::Configuration& shape, Ports& outputs)
+  FastEngine(const hw::Configuration& shape, Ports& outputs, const CustomUnits& custom)
       : router_(shape, outputs),
-        groups_(shape),
+        groups_(shape, custom),
         scheduler_(shape, router_),
         tracker_(shape, groups_, scheduler_) {}
 
@@ -73,8 +73,9 @@ class FastEngine final : public SwitchEngine {
 
 }  // namespace
 
-std::unique_ptr<SwitchEngine> make_fast_engine(const hw::Configuration& shape, Ports& outputs) {
-  return std::make_unique<FastEngine>(shape, outputs);
+std::unique_ptr<SwitchEngine> make_fast_engine(const hw::Configuration& shape, Ports& outputs,
+                                               const CustomUnits& custom) {
+  return std::make_unique<FastEngine>(shape, outputs, custom);
 }
 
 }  // namespace weir::sim

@@ -1,6 +1,7 @@
 #include "rtl-sim/engines/fast/group_table.hpp"
 
 #include "host-lib/kernels/reduce.hpp"
+#include "hw/operators/codes.hpp"
 
 namespace weir::sim::fast {
 
@@ -24,13 +25,24 @@ GroupTable::Slot& GroupTable::slot(Entry& entry, const hw::Slot& name) const {
   return entry.slots[index];
 }
 
+// The operand registers and the ALU.
+Cycle GroupTable::level_cycles(hw::Operator op) const {
+  constexpr unsigned built_in_latency = 4;
+  return 1 + (hw::is_custom(op) ? custom_.at(hw::place_of(op)).latency : built_in_latency);
+}
+
 std::optional<Job> GroupTable::arrive(unsigned port, Packet&& segment) {
   const auto header = std::get<hw::SegmentHeader>(segment.header);
   Entry& entry = entries_.at(header.slot.entry);
   Slot& state = slot(entry, header.slot);
   if (header.down) {
-    return Job{hw::PortSet().set(port), entry.branch.children, state.takers, 0,
-               std::move(segment),      &entry.plans};
+    return Job{hw::PortSet().set(port),
+               entry.branch.children,
+               state.takers,
+               0,
+               std::move(segment),
+               &entry.plans,
+               level_cycles(header.signature.op)};
   }
 
   if (state.arrived.none()) {
@@ -67,7 +79,8 @@ Job GroupTable::complete(Entry& entry, Slot& state, hw::SegmentHeader header) co
           branch.is_root ? state.takers : parent,
           branch.levels,
           {.link = {.kind = hw::PacketKind::segment}, .header = header},
-          &entry.plans};
+          &entry.plans,
+          level_cycles(header.signature.op)};
   if (state.mismatch || job.takers.none()) {
     state.payloads.clear();
   } else if (state.flits != 0) {
@@ -88,8 +101,12 @@ Payload GroupTable::evaluate(const Entry& entry, Slot& state, unsigned tap) cons
 
   const std::size_t bytes = left.size();
   Payload result = left.is_shared() ? Payload(bytes) : left;
-  host::reduce(state.signature.op, state.signature.element_type, left.data(), right.data(), result.data(),
-               bytes);
+  const hw::Operator op = state.signature.op;
+  if (hw::is_custom(op)) {
+    custom_[hw::place_of(op)].twin.combine(left.data(), right.data(), result.data(), bytes);
+  } else {
+    host::reduce(op, state.signature.element_type, left.data(), right.data(), result.data(), bytes);
+  }
   return result;
 }
 

@@ -6,6 +6,7 @@
 #include <vector>
 
 #include "hw/configuration.hpp"
+#include "rtl-sim/engines/custom_units.hpp"
 #include "rtl-sim/engines/packet.hpp"
 
 namespace weir::sim::fast {
@@ -16,11 +17,13 @@ struct Job {
   unsigned levels = 0;
   Packet result;
   const std::vector<hw::Plan>* plans = nullptr;  // by port
+  Cycle level_cycles = 0;                        // of its operator
 };
 
 class GroupTable {
  public:
-  explicit GroupTable(const hw::Configuration& shape) : shape_(shape) {}
+  GroupTable(const hw::Configuration& shape, CustomUnits custom)
+      : shape_(shape), custom_(std::move(custom)) {}
 
   void write(const hw::PortSet& ports, const hw::GroupRow& row);
   void write(const hw::PortSet& ports, const hw::PlanRow& row);
@@ -48,8 +51,10 @@ class GroupTable {
   Slot& slot(Entry& entry, const hw::Slot& name) const;
   Job complete(Entry& entry, Slot& state, hw::SegmentHeader header) const;
   Payload evaluate(const Entry& entry, Slot& state, unsigned tap) const;
+  [[nodiscard]] Cycle level_cycles(hw::Operator op) const;
 
   const hw::Configuration& shape_;
+  CustomUnits custom_;
   std::unordered_map<std::uint16_t, Entry> entries_;
 };
 

@@ -8,7 +8,6 @@ namespace {
 // The RTL's pipeline, in cycles.
 constexpr Cycle start_to_header = 2;
 constexpr Cycle start_to_payload = 4;
-constexpr Cycle level_cycles = 5;
 
 }  // namespace
 
@@ -41,9 +40,10 @@ std::optional<unsigned> Scheduler::choose(Cycle now) {
     look_again_at(lane.jobs.next());
     if (!is_waiting(index, now)) return false;
     const Job& job = lane.jobs.front();
-    const bool is_free = holding_[index] ? lane.reads_until <= now && lane.held.sources == job.sources &&
-                                               lane.held.targets == job.targets
-                                         : !taken.meets(job);
+    const bool is_free = holding_[index]
+                             ? lane.reads_until <= now && lane.held.sources == job.sources &&
+                                   lane.held.targets == job.targets && lane.level_cycles == job.level_cycles
+                             : !taken.meets(job);
     if (!is_free || (index != favoured_ && reserved.meets(job))) return false;
     const auto full =
         hw::find_port_from(0, job.targets, [&](unsigned port) { return !router_.has_segment_room(port); });
@@ -60,7 +60,8 @@ void Scheduler::start(unsigned index, Cycle now) {
   if (started_->result.link.flits == 0) return;
   lane.held = {started_->sources, started_->targets};
   lane.reads_until = now + started_->result.link.flits;
-  lane.holds_until = lane.reads_until + started_->levels * level_cycles + 1;
+  lane.level_cycles = started_->level_cycles;
+  lane.holds_until = lane.reads_until + started_->levels * lane.level_cycles + 1;
   holding_.set(index);
 }
 
@@ -75,7 +76,7 @@ void Scheduler::deliver(const Job& job, Cycle started_at) {
       packet.payload = job.result.payload;
     }
     const Cycle delay =
-        packet.link.flits == 0 ? start_to_header : start_to_payload + job.levels * level_cycles;
+        packet.link.flits == 0 ? start_to_header : start_to_payload + job.levels * job.level_cycles;
     router_.push_segment(port, started_at + delay, std::move(packet));
   });
 }

@@ -32,7 +32,7 @@ class Scheduler {
   struct Lane {
     TimedQueue<Job> jobs;
     Claim held;
-    Cycle reads_until = 0, holds_until = 0;
+    Cycle reads_until = 0, holds_until = 0, level_cycles = 0;
   };
 
   [[nodiscard]] bool is_waiting(unsigned lane, Cycle now) const { return lanes_[lane].jobs.next() <= now; }
