@@ -50,6 +50,7 @@ int run_verb(CLI::App& weir, std::span<const Verb> verbs, Arguments arguments) {
     chosen = find_verb(verbs, arguments[0]);
     if (const Verb& verb = verbs[chosen]; verb.verbs != nullptr) {
       CLI::App inner(verb.summary, weir.get_name() + " " + verb.name);
+      inner.footer(fmt::format("Example:\n  {} {}", inner.get_name(), verb.verbs().front().name));
       return run_verb(inner, verb.verbs(), {arguments.begin() + 1, arguments.end()});
     }
     arguments[0] = verbs[chosen].name;

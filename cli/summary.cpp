@@ -6,6 +6,7 @@
 #include <sstream>
 
 #include "cli/profile/profiler.hpp"
+#include "rtl-sim/fabric/switch_use.hpp"
 #include "rtl-sim/platform/quantities.hpp"
 
 namespace weir::cli {
@@ -126,6 +127,13 @@ void describe_time(const Summary& summary, Lines& lines) {
   }
 }
 
+Json reductions_json() {
+  Json rows = Json::array();
+  for (const auto& [op, type] : sim::switch_use().reductions)
+    rows.push_back({{"operator", hw::name(op)}, {"type", hw::name(type)}});
+  return rows;
+}
+
 }  // namespace
 
 std::string Summary::text() const {
@@ -192,7 +200,9 @@ Json Summary::json() const {
              {"switch_cycles", outcome.fabric.switch_cycles},
              {"groups_installed", outcome.fabric.groups_installed},
              {"groups_left", outcome.fabric.groups_left},
-             {"take_overs", outcome.fabric.take_overs}}}};
+             {"take_overs", outcome.fabric.take_overs},
+{"group_entries", sim::switch_use().entries},
+{"reductions", reductions_json()}}}};
   all.update(machine.json());
   return all;
 }

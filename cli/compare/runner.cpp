@@ -28,17 +28,6 @@ void copy_to_stderr(int file) {
 
 }  // namespace
 
-Runner::Scratch::Scratch() {
-  std::string name = std::filesystem::temp_directory_path() / "weir-compare-XXXXXX";
-  sim::checked(mkdtemp(name.data()) != nullptr ? 0 : -1, "cannot make a temporary folder");
-  path = name;
-}
-
-Runner::Scratch::~Scratch() {
-  std::error_code ignored;
-  std::filesystem::remove_all(path, ignored);
-}
-
 Runner::Runner(const ResultsFolder& comparison) : comparison_(comparison), input_(scratch() / "input") {}
 
 int Runner::run(const RunOptions& options, bool is_quiet) {

@@ -4,6 +4,7 @@
 #include "cli/compare/shared_input.hpp"
 #include "cli/launch/signals.hpp"
 #include "cli/results_folder.hpp"
+#include "rtl-sim/design/scratch.hpp"
 
 namespace weir::cli {
 
@@ -13,7 +14,7 @@ class Runner {
   explicit Runner(const ResultsFolder& comparison);
 
   // For results that nobody keeps. It goes away with the runner.
-  [[nodiscard]] const std::filesystem::path& scratch() const { return scratch_.path; }
+  [[nodiscard]] const std::filesystem::path& scratch() const { return scratch_.path(); }
 
   // Returns the run's exit status. Its standard output goes to its folder. Unless it is quiet, that and its
   // summary are also shown on standard error.
@@ -23,12 +24,6 @@ class Runner {
   [[nodiscard]] bool has_results() const { return exists(sign_of_results()); }
 
  private:
-  struct Scratch {
-    Scratch();
-    ~Scratch();
-    std::filesystem::path path;
-  };
-
   // A file, as the run's process makes it.
   [[nodiscard]] std::filesystem::path sign_of_results() const { return scratch() / "has-results"; }
 
@@ -37,7 +32,7 @@ class Runner {
   int wait_for(pid_t child);
 
   const ResultsFolder& comparison_;
-  Scratch scratch_;
+  design::Scratch scratch_;
   SharedInput input_;
   launch::Signals signals_;
 };

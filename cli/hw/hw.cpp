@@ -2,12 +2,16 @@
 
 #include <array>
 
+#include "cli/hw/area.hpp"
 #include "cli/hw/show.hpp"
+#include "cli/hw/tailor.hpp"
 
 namespace weir::cli {
 
 std::span<const Verb> hw_verbs() {
   static constexpr std::array verbs{
+      Verb{"area", "Estimates what a switch takes of an FPGA", declare_area},
+      Verb{"tailor", "Finds the smallest switch that offloads what a run did", declare_tailor},
       Verb{"show", "Prints a switch configuration as a file to edit", declare_show},
   };
   return verbs;

@@ -18,6 +18,7 @@ collective/weir_tracker.sv
 collective/weir_scheduler.sv
 collective/weir_custom_delay.sv
 collective/weir_custom_alu.sv
+collective/weir_port_tables.sv
 collective/weir_slot_memory.sv
 collective/weir_reducer.sv
 collective/weir_segment_queue.sv

@@ -20,7 +20,8 @@ package weir_switch_pkg;
     link_header_t link;
   } rate_head_t;
 
-  typedef logic [$clog2(Windows)-1:0] window_t;
+  typedef logic [(Windows > 1 ? $clog2(Windows) : 1)-1:0] window_t;
+  typedef logic [$clog2(Taps)-1:0] tap_t;
 
   // A packet before an output's fair-rate unit: a flow's rate packet, or a segment in a tree's window.
   typedef struct packed {
@@ -129,16 +130,32 @@ package weir_switch_pkg;
   // Segments that one port can hold.
   localparam int unsigned Slots = Groups * GroupSlots + Windows * WindowSlots;
 
-  // Round robin: the lowest request in `first`, or else the lowest of all. One-hot.
-  function automatic ports_t pick(ports_t requests, ports_t first);
-    logic [2*Ports-1:0] both;
-    both = {requests, requests & first};
-    both = both & -both;
-    return both[2*Ports-1:Ports] | both[Ports-1:0];
+  function automatic logic is_alu(tap_t tap);
+    return tap >= tap_t'(Ports);
   endfunction
 
-  function automatic ports_t above(ports_t one_hot);
-    return ~(one_hot | (one_hot - 1'b1));
+  function automatic port_t port_of(tap_t tap);
+    return port_t'(is_alu(tap) ? tap - tap_t'(Ports) : tap);
+  endfunction
+
+  // The ports above the lowest of a set. These use no carry chain, whose ends would cost two levels of LUTs.
+  function automatic ports_t above(ports_t ports);
+    above = ports << 1;
+    for (int step = 0; step < Levels; step++) above |= above << (1 << step);
+  endfunction
+
+  function automatic ports_t lowest(ports_t ports);
+    return ports & ~above(ports);
+  endfunction
+
+  // Round robin: the lowest request in `first`, or else the lowest of all. One-hot.
+  function automatic ports_t pick(ports_t requests, ports_t first);
+    return (requests & first) != '0 ? lowest(requests & first) : lowest(requests);
+  endfunction
+
+  // The ports above that one, with no wait for it.
+  function automatic ports_t above_pick(ports_t requests, ports_t first);
+    return (requests & first) != '0 ? above(requests & first) : above(requests);
   endfunction
 
   function automatic port_t index_of(ports_t one_hot);

@@ -1,4 +1,4 @@
-weir_library(weir_design SOURCES cache.cpp custom_operator.cpp design.cpp design_text.cpp rtl.cpp tool.cpp
+weir_library(weir_design SOURCES cache.cpp custom_operator.cpp design.cpp design_text.cpp rtl.cpp tool.cpp twin.cpp
   LINKS weir_hw weir_text weir_twin)
 add_dependencies(weir_design weir_twins)
 target_link_libraries(weir_design PRIVATE weir_formats Boost::headers)

@@ -7,7 +7,6 @@
 #include <sstream>
 
 #include "hw/operators/codes.hpp"
-#include "rtl-sim/design/cache.hpp"
 #include "rtl-sim/design/design.hpp"
 #include "rtl-sim/platform/file_text.hpp"
 #include "rtl-sim/platform/words.hpp"

@@ -2,6 +2,8 @@
 
 #include <algorithm>
 
+#include "rtl-sim/fabric/switch_use.hpp"
+
 namespace weir::sim {
 
 Monitor::Monitor(const Surroundings& surroundings, PacketLog* log, std::size_t first_link, std::size_t ports,
@@ -31,6 +33,7 @@ void Monitor::leave(unsigned port, Cycle cycle, Packet& packet) {
   output.arrivals.erase(output.arrivals.begin(), arrival);
   if (!routes_.empty() && packet.link.kind != hw::PacketKind::segment) output.waiting -= flits;
 
+  if (const auto* segment = std::get_if<hw::SegmentHeader>(&packet.header)) switch_use().note(*segment);
   ++output.packets;
   output.flits += flits;
   if (packet.link.kind == hw::PacketKind::rate) ++output.control_flits;

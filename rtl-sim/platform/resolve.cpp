@@ -2,7 +2,9 @@
 
 #include <algorithm>
 #include <map>
+#include <utility>
 
+#include "rtl-sim/design/twin.hpp"
 #include "rtl-sim/platform/file_text.hpp"
 #include "rtl-sim/platform/keys.hpp"
 #include "rtl-sim/platform/presets.hpp"
@@ -75,16 +77,41 @@ class Builder {
 
   // Rules wait until here, so that keys can be given in any order.
   Platform finish() {
+    check_rules();
+    follow_edits();
+    return platform_;
+  }
+
+ private:
+  void check_rules() {
     for (const Key& key : keys()) {
       const std::string fault = key.rule.fault ? key.rule.fault(platform_, key.field.get(platform_)) : "";
       if (fault.empty()) continue;
       const auto origin = origins_.try_emplace(key.name, "the default").first;
       refuse("{}: {}: '{}' {}", origin->second, key.name, key.text(platform_), fault);
     }
-    return platform_;
   }
 
- private:
+  // The fast engine knows nothing of a user's changes to the RTL.
+  void follow_edits() {
+    if (platform_.run.engine != Engine::fast) return;
+    static const std::vector<std::string> edited = design::edited_rtl();
+    if (edited.empty()) return;
+    std::string outcome = "but the fast engine, which was asked for, ignores that; --engine rtl does not";
+    if (!origins_.contains("run.engine")) {
+      try {
+        platform_.run.engine = Engine::rtl;
+        check_rules();
+        outcome = "so the engine is rtl; --engine fast would ignore the change";
+      } catch (const std::invalid_argument& error) {
+        platform_.run.engine = Engine::fast;
+        outcome = fmt::format("but the fast engine runs and ignores that, as rtl cannot ({})", error.what());
+      }
+    }
+    if (static std::string said; std::exchange(said, outcome) != outcome)
+      fmt::print(stderr, "weir: {} changed, {}\n", listed({edited.begin(), edited.end()}), outcome);
+  }
+
   void apply(const Setting& setting) {
     reading(setting.origin, [&] {
       const Key& key = find_key(setting.key);

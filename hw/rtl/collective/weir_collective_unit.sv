@@ -28,6 +28,7 @@ module weir_collective_unit
   job_t complete_job, job;
   tap_tags_t tap_tags;
   tap_flits_t tap_flits;
+  port_flits_t results;
 
   assign busy_o = arrived != '0 || tracker_busy || scheduler_busy || queue_busy != '0;
 
@@ -56,35 +57,24 @@ module weir_collective_unit
 
   for (genvar p = 0; p < Ports; p++) begin : g_port
     logic write_here, reads;
-    segment_head_t head;
-    plan_t plans[Groups];
     plan_t plan;
     window_t window;
 
     assign write_here = write_i.valid && write_i.ports[p];
-    assign head = rx_flit_i[p][$bits(segment_head_t)-1:0];
-    assign plan = plans[job.segment.header.slot.entry];
     assign reads = started && job.sources[p] && job.segment.flits != '0;
 
-    always_ff @(posedge clk_i) begin
-      if (write_here && write_i.target == TablePlan) begin
-        automatic plan_row_t row = write_i.row[$bits(plan_row_t)-1:0];
-        plans[row.entry] <= row.plan;
-      end
-    end
-
-    // Each arrival fills a slot of this port, so the queue cannot overflow.
-    weir_fifo #(
-        .data_t(segment_t),
-        .Depth (Slots)
-    ) u_arrivals (
+    weir_port_tables u_tables (
         .clk_i,
         .rst_ni,
-        .push_i (rx_kind_i[p] == RxSegmentHead),
-        .data_i ({head.link.flits, head.segment}),
-        .valid_o(arrived[p]),
-        .data_o (arrivals[p]),
-        .pop_i  (taken[p])
+        .write_i,
+        .write_here_i(write_here),
+        .rx_kind_i(rx_kind_i[p]),
+        .rx_head_i(rx_flit_i[p][$bits(segment_head_t)-1:0]),
+        .arrived_o(arrived[p]),
+        .arrival_o(arrivals[p]),
+        .taken_i(taken[p]),
+        .slot_i(job.segment.header.slot),
+        .plan_o(plan)
     );
 
     weir_slot_memory u_slots (
@@ -106,6 +96,7 @@ module weir_collective_unit
     if (p == 0) begin : g_no_reducer
       assign tap_tags[Ports]  = '0;
       assign tap_flits[Ports] = '0;
+      assign results[0] = tap_flits[0];
     end else begin : g_reducer
       weir_reducer #(
           .Port(p)
@@ -117,7 +108,8 @@ module weir_collective_unit
           .tap_tags_i(tap_tags),
           .tap_flits_i(tap_flits),
           .tag_o(tap_tags[Ports+p]),
-          .flit_o(tap_flits[Ports+p])
+          .flit_o(tap_flits[Ports+p]),
+          .job_result_o(results[p])
       );
     end
 
@@ -132,7 +124,7 @@ module weir_collective_unit
         .window_i(window),
         .has_room_o(has_room[p]),
         .tap_tags_i(tap_tags),
-        .tap_flits_i(tap_flits),
+        .results_i(results),
         .ready_o(ready_o[p]),
         .segment_o(segment_o[p]),
         .grant_i(grant_i[p]),

@@ -18,10 +18,19 @@ module weir_reducer
     input tap_flits_t tap_flits_i,
 
     output tag_t tag_o,
-    output flit_t flit_o
+    output flit_t flit_o,
+
+    // What a job that ends on this port gives: the ALU's flit or, if the port is its only source, the slot's.
+    // The scheduler never lets the two overlap.
+    output flit_t job_result_o
 );
+  localparam int unsigned LeftBits = $clog2(2 * Port);
+  localparam int unsigned RightBits = Ports - Port > 1 ? $clog2(Ports - Port) : 1;
+
+  assign job_result_o = tag_o.sources[Port] ? flit_o : tap_flits_i[Port];
+
   logic used_q;
-  logic [$clog2(Taps)-1:0] left_tap_q, right_tap_q;
+  tap_t left_tap_q, right_tap_q;
   flit_t left_q, right_q;
   tag_t tags_q[LevelCycles];
   logic [LevelCycles-1:0] valid_q;
@@ -42,8 +51,13 @@ module weir_reducer
   always_ff @(posedge clk_i) begin
     if (start_i) {used_q, left_tap_q, right_tap_q} <= {plan_i.uses_alu, plan_i.left, plan_i.right};
     if (has_left || has_right) begin
-      left_q  <= has_left ? tap_flits_i[left_tap_q] : '0;
-      right_q <= has_right ? tap_flits_i[right_tap_q] : '0;
+      // The left half lies on lower ports. The right half is this port's slot, or ends in a higher port's ALU.
+      automatic flit_t lefts[2*Port], rights[Ports-Port];
+      for (int p = 0; p < Port; p++) lefts[2*p] = tap_flits_i[p];
+      for (int p = 0; p < Port; p++) lefts[2*p+1] = tap_flits_i[p == 0 ? 0 : Ports+p];
+      for (int p = Port; p < Ports; p++) rights[Ports-1-p] = tap_flits_i[p == Port ? p : Ports+p];
+      left_q  <= has_left ? lefts[LeftBits'({port_of(left_tap_q), is_alu(left_tap_q)})] : '0;
+      right_q <= has_right ? rights[RightBits'(port_t'(Ports - 1) - port_of(right_tap_q))] : '0;
     end
     if (has_left || has_right || valid_q != '0) begin
       valid_q   <= {valid_q[LevelCycles-2:1], alu_starts, has_left || has_right};
@@ -93,5 +107,8 @@ module weir_reducer
 `ifndef SYNTHESIS
   OperandsBelongTogether :
   assert property (@(posedge clk_i) disable iff (!rst_ni) has_left && has_right |-> left_tag == right_tag);
+  PlanIsATreeOverSortedPorts :
+  assert property (@(posedge clk_i) disable iff (!rst_ni) start_i && plan_i.uses_alu |->
+      32'(port_of(plan_i.left)) < Port && (32'(plan_i.right) == Port || 32'(plan_i.right) > Ports + Port));
 `endif
 endmodule

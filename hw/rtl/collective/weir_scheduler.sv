@@ -31,7 +31,7 @@ module weir_scheduler
   claim_t held_q[Ports];
   ports_t lane, waiting, ready, starting, reading, holding, in_step, favoured_q;
 
-  assign lane   = job_valid_i ? job_i.sources & -job_i.sources : '0;
+  assign lane   = job_valid_i ? lowest(job_i.sources) : '0;
   assign busy_o = waiting != '0 || holding != '0 || job_valid_o;
 
   function automatic claim_t claim_of(port_t index);
@@ -56,7 +56,7 @@ module weir_scheduler
     end
   end
 
-  assign starting = (ready & favoured_q) != '0 ? favoured_q : ready & -ready;
+  assign starting = (ready & favoured_q) != '0 ? favoured_q : lowest(ready);
 
   always_ff @(posedge clk_i) begin
     job_valid_o <= ready != '0;
@@ -73,10 +73,11 @@ module weir_scheduler
     flits_t  read_q;
     cycles_t hold_q;
     operator_e op;
+    logic holding_q;  // until hold_q has run out
 
     assign op = heads[l].segment.header.signature.op;
     assign reading[l] = read_q > 1;
-    assign holding[l] = hold_q != '0;
+    assign holding[l] = holding_q;
 
     // Each waiting job fills a slot of this port, so the queue cannot overflow.
     weir_fifo #(
@@ -95,14 +96,16 @@ module weir_scheduler
     always_ff @(posedge clk_i) begin
       if (holding[l]) begin
         hold_q <= hold_q - 1'b1;
+        holding_q <= hold_q != 1;
         if (reading[l]) read_q <= read_q - 1'b1;
       end
       if (starting[l] && heads[l].segment.flits != '0) begin
+        holding_q <= 1'b1;
         held_q[l] <= claim_of(port_t'(l));
         read_q <= heads[l].segment.flits;
         hold_q <= cycles_t'(heads[l].segment.flits) + cycles_t'(cycles_through(op, 32'(heads[l].levels)));
       end
-      if (!rst_ni) {read_q, hold_q} <= '0;
+      if (!rst_ni) {read_q, holding_q} <= '0;
     end
 
     if (CustomOperators == 0) begin : g_one_latency

@@ -16,7 +16,7 @@ module weir_segment_queue
     output logic has_room_o,
 
     input tap_tags_t tap_tags_i,
-    input tap_flits_t tap_flits_i,
+    input port_flits_t results_i,
 
     // Ready from the cycle after the first flit of its payload is written: the rest keeps ahead of the link.
     output logic ready_o,
@@ -36,7 +36,7 @@ module weir_segment_queue
   position_t promised_q, written_q, granted_q, read_q;
   position_t readable_q;  // granted_q a cycle ago
   headers_t headers_q;
-  logic [$clog2(Taps)-1:0] tap_q;
+  tap_t tap_q;
   logic waiting;
   segment_t segment;
 
@@ -82,7 +82,7 @@ module weir_segment_queue
       tap_q <= plan_i.result;
     end
     if (written_q != promised_q && tap_tags_i[tap_q].sources != '0 && tap_tags_i[tap_q].takers[Port]) begin
-      flits[written_q[$clog2(Depth)-1:0]] <= tap_flits_i[tap_q];
+      flits[written_q[$clog2(Depth)-1:0]] <= results_i[port_of(tap_q)];
       written_q <= written_q + 1'b1;
     end
     if (grant_i) granted_q <= granted_q + position_t'(segment_o.segment.flits);

@@ -47,7 +47,7 @@ module weir_tracker
       automatic ports_t port = pick(arrived_i & ~picked_port_q, first_q);
       picked_port_q <= port;
       picked_q <= arrivals_i[index_of(port)];
-      first_q <= above(port);
+      first_q <= above_pick(arrived_i & ~picked_port_q, first_q);
     end
     if (write_i.valid && write_i.target == TableGroup) begin
       automatic group_row_t row = write_i.row[$bits(group_row_t)-1:0];

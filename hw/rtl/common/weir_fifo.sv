@@ -28,7 +28,7 @@ module weir_fifo #(
       automatic index_t head = pop_i ? after(head_q) : head_q;
       automatic logic drained = pop_i ? count_q == 1 : !valid_o;
       if (push_i) entries[tail_q] <= data_i;
-      data_o <= push_i && tail_q == head ? data_i : entries[head];
+      data_o <= push_i && (pop_i ? tail_q == after(head_q) : tail_q == head_q) ? data_i : entries[head];
 
       valid_o <= push_i || !drained;
       if (push_i != pop_i) count_q <= push_i ? count_q + 1'b1 : count_q - 1'b1;

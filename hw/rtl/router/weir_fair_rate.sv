@@ -71,28 +71,29 @@ module weir_fair_rate
     return claim.bid.link == name_q ? {1'b1, rate_t'(0)} : {1'b0, claim.bid.rate};
   endfunction
 
-  logic was_counted;
-  use_t earlier;
+  logic was_counted, was_sharing;
+  rate_t earlier_rate;  // whether it was counted or not
 
   // A flow that is limited elsewhere would get (level * sharers + its rate) / (sharers + 1). That lies between its
   // rate and the level, and so does the mean of the two, which needs no divider. No flow is offered less than an equal
   // share, and a new one no more.
   always_comb begin
     automatic logic signed [17:0] offer = '0;
-    automatic logic is_free = 1'b0;
-    {was_counted, earlier} = '0;
+    automatic logic is_more = 1'b0, is_lower = 1'b0, is_free = 1'b0;
+    {was_counted, was_sharing, earlier_rate} = 'x;
     offer_o = asking_i.offer;
     if (asking_i.valid) begin
       was_counted = asking_i.is_tree ? tree_counted_q[asking_i.window] : asking_i.earlier.counted;
-      earlier = !asking_i.is_tree ? use_of(asking_i.earlier) : was_counted ? {trees[asking_i.window], 3'b0} : '0;
-      offer = 18'(level_q) + 18'(earlier.rate);
-      if (!earlier.shares && !unshared_q) offer = offer >>> 1;
-      if (!was_counted || offer < $signed(18'(least_q))) offer = 18'(least_q);
+      {was_sharing, earlier_rate} = asking_i.is_tree ? {trees[asking_i.window], 3'b0} :
+          {asking_i.earlier.bid.link == name_q, asking_i.earlier.bid.rate};
+      offer = 18'(level_q) + 18'(earlier_rate);
+      offer = was_sharing ? 18'(level_q) : unshared_q ? offer : offer >>> 1;
+      // Side by side, these comparisons take half the levels of LUTs.
+      is_more = was_counted && !offer[17] && offer[16:0] >= 17'(least_q);
+      is_lower = is_more ? offer[16:0] < 17'(asking_i.offer.rate) : least_q < asking_i.offer.rate;
       // A tree rises too slowly to take a full link from flows that are limited elsewhere, so it may overload it.
       is_free = asking_i.is_tree && was_counted && unshared_q && level_q >= 0;
-      if (asking_i.wants_offer && !is_free && offer[16:0] < 17'(asking_i.offer.rate)) begin
-        offer_o = '{link: name_q, rate: rate_t'(offer)};
-      end
+      if (asking_i.wants_offer && !is_free && is_lower) offer_o = '{link: name_q, rate: is_more ? rate_t'(offer) : least_q};
     end
   end
 
@@ -110,6 +111,7 @@ module weir_fair_rate
     stage_q <= {stage_q[1:0], asking_i.valid};
     if (asking_i.valid) begin
       automatic use_t later = use_of(asking_i.later);
+      automatic use_t earlier = !was_counted ? '0 : was_sharing ? {1'b1, rate_t'(0)} : {1'b0, earlier_rate};
       if (asking_i.is_tree) later.rate[2:0] = '0;
       rate_step_q <= 17'(earlier.rate) - 17'(later.rate);
       sharers_step_q <= 2'(later.shares) - 2'(earlier.shares);

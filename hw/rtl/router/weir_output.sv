@@ -67,7 +67,7 @@ module weir_output
   // The segment queue has its turn after the last input and before the first.
   always_comb begin
     grant_o = '0;
-    segment_grant_o = segment_ready_i && free_q && (requests_i == '0 || (first_q != '1 && (requests_i & first_q) == '0));
+    segment_grant_o = segment_ready_i && free_q && (requests_i & first_q) == '0;
     if (requests_i != '0 && !segment_grant_o) grant_o = pick(requests_i, first_q);
   end
 
@@ -97,13 +97,13 @@ module weir_output
       from_q <= FromNowhere;
     end
 
-    if (grant_o != '0) begin
-      first_q <= above(grant_o);
-      free_q  <= (grant_o & bare_i) != '0;
-    end else if (segment_grant_o) begin
+    if (segment_grant_o) begin
       first_q <= '1;
       free_q <= segment_i.segment.flits == '0;
       granted_segment_q <= segment_i;
+    end else if (requests_i != '0) begin
+      first_q <= above_pick(requests_i, first_q);
+      free_q  <= (pick(requests_i, first_q) & bare_i) != '0;
     end
 
     if (grant_q != '0 || credit_valid_i || write_here_i) begin

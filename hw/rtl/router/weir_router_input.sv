@@ -75,7 +75,7 @@ module weir_router_input
   ports_t [Vcs-1:0] waiting_q, bare_q;
 
   logic leaves, leaving_bare_q;
-  ports_t won_q, first_q;
+  ports_t won_q, first_q, first_d;
   vc_t request_vc, leaving_vc_q;
   queue_t leaving_queue;
   packet_t leaving;
@@ -108,29 +108,34 @@ module weir_router_input
 
   // Round robin over outputs, then the highest channel. A queue that is giving up its head cannot ask.
   always_comb begin
-    automatic ports_t candidates = '0;
+    automatic ports_t candidates = '0, bare = '0;
+    automatic ports_t vc_bits[$bits(vc_t)] = '{default: '0};
     request_o = '0;
     request_vc = '0;
     bare_o = 1'b0;
-    if (waiting_q != '0 && is_free != '0) begin
-      for (int vc = 0; vc < Vcs; vc++) candidates |= waiting_q[vc] & open_i[vc];
-      request_o = pick(leaves ? candidates & ~won_q : candidates, first_q);
+    first_d = '0;
+    if (waiting_q != '0) begin
       for (int vc = 0; vc < Vcs; vc++) begin
-        if ((waiting_q[vc] & open_i[vc] & request_o) != '0) begin
-          request_vc = vc_t'(vc);
-          bare_o = (bare_q[vc] & request_o) != '0;
-        end
+        automatic ports_t ready = waiting_q[vc] & open_i[vc];
+        candidates |= ready;
+        bare = (bare & ~ready) | (bare_q[vc] & ready);
+        for (int b = 0; b < $bits(vc_t); b++) vc_bits[b] = vc[b] ? vc_bits[b] | ready : vc_bits[b] & ~ready;
       end
+      candidates &= ~won_q;
+      if (is_free != '0) request_o = pick(candidates, first_q);
+      first_d = above_pick(candidates, first_q);
+      for (int b = 0; b < $bits(vc_t); b++) request_vc[b] = (vc_bits[b] & request_o) != '0;
+      bare_o = (bare & request_o) != '0;
     end
   end
 
   always_ff @(posedge clk_i) begin
     automatic logic emptied = 1'b0;
     starting_q <= won_i ? is_free & -is_free : '0;
+    won_q <= won_i ? request_o : '0;
     credit_valid_o <= leaves;
     if (won_i) begin
-      won_q <= request_o;
-      first_q <= above(request_o);
+      first_q <= first_d;
       leaving_vc_q <= request_vc;
       leaving_bare_q <= bare_o;
     end
@@ -153,7 +158,7 @@ module weir_router_input
         bare_q[queue.vc][queue.port] <= is_bare(routed_packet_q);
       end
     end
-    if (!rst_ni) {waiting_q, starting_q, credit_valid_o, first_q} <= '0;
+    if (!rst_ni) {waiting_q, starting_q, won_q, credit_valid_o, first_q} <= '0;
   end
 
 `ifndef SYNTHESIS
