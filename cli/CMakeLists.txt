@@ -3,7 +3,7 @@ add_subdirectory(launch)
 add_executable(weir bench.cpp bench_options.cpp bench_report.cpp bound.cpp command.cpp info.cpp info_choice.cpp
   debug_options.cpp machine.cpp main.cpp operators.cpp
   progress.cpp results_folder.cpp run.cpp run_options.cpp simulate.cpp summary.cpp
-  traffic.cpp traffic_history.cpp traffic_options.cpp traffic_plots.cpp traffic_report.cpp)
+  traffic.cpp traffic_history.cpp traffic_options.cpp traffic_plots.cpp traffic_report.cpp waves.cpp)
 target_link_libraries(weir PRIVATE weir_launch weir_traffic weir_topology weir_manager weir_platform weir_bench_parts
   CLI11::CLI11)
 target_compile_definitions(weir PRIVATE WEIR_VERSION="${PROJECT_VERSION}")

@@ -10,6 +10,7 @@
 
 #include "cli/bench_report.hpp"
 #include "cli/simulate.hpp"
+#include "cli/waves.hpp"
 #include "rtl-sim/platform/folders.hpp"
 #include "rtl-sim/platform/quantities.hpp"
 #include "rtl-sim/platform/words.hpp"
@@ -119,6 +120,7 @@ Action declare_bench(Command& command) {
   const auto options = std::make_shared<BenchOptions>();
   command.footer("Example:\n  weir bench allreduce -n 128 -m 8:64K --collectives mpich");
   add_bench_options(command, *options);
+  add_wave_options(command, options->run);
   return [options, &command] {
     complete(*options, command);
     return execute(*options);

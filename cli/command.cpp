@@ -109,9 +109,11 @@ std::size_t Command::options_given() const { return app_.parse_order().size(); }
 void Command::prepare(Arguments& arguments) {
   typed_ = arguments;
   const Words single_dash{"-ppn", "-env", "-genv", "-help", "-version"};
+  const bool has_own_words =
+      !app_.get_options([](const CLI::Option* each) { return each->get_positional(); }).empty();
   for (std::size_t i = 1; i < arguments.size(); ++i) {
     std::string& word = arguments[i];
-    if (program_ != nullptr && (word == "--" || !word.starts_with('-'))) {
+    if (program_ != nullptr && (word == "--" || (!has_own_words && !word.starts_with('-')))) {
       program_->assign(arguments.begin() + i + (word == "--" ? 1 : 0), arguments.end());
       return arguments.resize(i);
     }

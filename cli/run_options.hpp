@@ -22,6 +22,11 @@ struct MachineOptions {
   std::string sharp;       // the SHArP-like mode whose limits are in force, if any
 };
 
+struct WaveOptions {
+  std::string of;  // a switch, as the user names it; empty if there are no waves
+  std::optional<std::pair<Picoseconds, Picoseconds>> window;
+};
+
 struct RunOptions {
   MachineOptions machine;
   std::string collectives = "auto";
@@ -31,6 +36,7 @@ struct RunOptions {
   std::filesystem::path replay;  // the results of an earlier run; empty if compute is not replayed
   bool trace = false;
   std::filesystem::path packet_log;  // empty if there is none
+  WaveOptions waves;
 
   // From parse_collectives().
   void set_mode(const std::string& mode);

@@ -9,6 +9,7 @@
 #include "cli/profile/recording.hpp"
 #include "cli/progress.hpp"
 #include "cli/run_environment.hpp"
+#include "cli/waves.hpp"
 #include "rtl-sim/fabric/fabric.hpp"
 #include "rtl-sim/platform/words.hpp"
 
@@ -40,10 +41,12 @@ void add_recording_options(Command& command, RunOptions& run) {
   add_trace_and_replay(command, run, true);
   add_debug_options(command, run.job);
   add_packet_log_option(command, run);
+  add_wave_options(command, run);
 }
 
 Summary simulate(const RunOptions& options, const Machine& machine) {
   sim::prepare_model(machine.platform);  // before the ranks start, and outside the wall time
+  Waves waves(options, machine);
   ProgressLine progress;
   std::shared_ptr<profile::Profiler> profiler = make_profiler(options, machine);
   launch::Job job = options.job;
@@ -52,6 +55,8 @@ Summary simulate(const RunOptions& options, const Machine& machine) {
   job.journal = profiler.get();
   const std::shared_ptr<std::FILE> packet_log = open_packet_log(options);
   job.packet_log = packet_log.get();
+  job.recorders.merge(waves.recorders());
+  job.unfinished_files = waves.unfinished_files();
   for (const std::string file : {profile_file, trace_file, recording_file}) {
     if (profiler != nullptr) job.unfinished_files.push_back(options.out / (file + ".partial"));
   }
@@ -62,6 +67,7 @@ Summary simulate(const RunOptions& options, const Machine& machine) {
   };
   const auto started = std::chrono::steady_clock::now();
   launch::Outcome outcome = launch::run_job(job, machine.platform, machine.network);
+  waves.finish(outcome.simulated);
   const std::chrono::duration<double> wall = std::chrono::steady_clock::now() - started;
   flush_packet_log(packet_log.get(), outcome);
   return {options, machine, std::move(outcome), wall.count(), std::move(profiler)};

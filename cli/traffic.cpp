@@ -11,6 +11,7 @@
 #include "cli/traffic_options.hpp"
 #include "cli/traffic_plots.hpp"
 #include "cli/traffic_report.hpp"
+#include "cli/waves.hpp"
 #include "rtl-sim/platform/resolve.hpp"
 #include "rtl-sim/traffic/run.hpp"
 
@@ -90,12 +91,14 @@ int execute(const TrafficOptions& options) {
   }
   const ResultsFolder results(run);
   FlowsCsv csv(run.out);
+  Waves waves(run, machine);
 
   const auto started = std::chrono::steady_clock::now();
   auto watch = std::make_unique<Watch>();
   traffic::Observer observer{[&](Picoseconds simulated) { return watch->goes_on(simulated); }};
   const std::shared_ptr<std::FILE> packet_log = open_packet_log(run);
   observer.fabric.packet_log = packet_log.get();
+  observer.fabric.recorders = waves.recorders();
   TrafficHistory history(machine);
   if (!run.out.empty()) {
     observer.on_flow = [&](const traffic::FlowRecord& flow) { csv.add(flow); };
@@ -107,6 +110,7 @@ int execute(const TrafficOptions& options) {
   flush_packet_log(packet_log.get(), ending);
   const Summary summary{run, machine, ending, wall.count()};
   watch.reset();
+  waves.finish(outcome.simulated);
 
   const TrafficReport report{summary, outcome.parts, static_cast<double>(std::clock()) / CLOCKS_PER_SEC};
   const std::string json = options.json || !run.out.empty() ? report.json() : "";
@@ -130,6 +134,7 @@ Action declare_traffic(Command& command) {
       "10");
   add_traffic_options(command, *options);
   add_packet_log_option(command, options->run);
+  add_wave_options(command, options->run);
   return [options, &command] {
     options->run.job.command = command.typed();
     return execute(*options);

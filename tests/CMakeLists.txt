@@ -23,6 +23,7 @@ function(weir_test name)
       ENVIRONMENT_MODIFICATION "LD_LIBRARY_PATH=path_list_prepend:${WEIR_CHECKED_DIR}")
 endfunction()
 
+foreach(part support alu switch manager fabric platform time provider host-lib kernels mpi cli traffic
     congestion plot profile compare report sweep sharp examples faults fuzz operators export programs mpich install
     manual)
   add_subdirectory(${part})

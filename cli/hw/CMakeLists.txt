@@ -4,3 +4,10 @@ target_compile_options(weir_area PRIVATE -O1)
 target_link_libraries(weir PRIVATE weir_area)
 
 target_sources(weir PRIVATE area.cpp fitting.cpp hw.cpp show.cpp tailor.cpp)
+
+target_sources(weir PRIVATE export.cpp export_files.cpp export_vectors.cpp)
+target_link_libraries(weir PRIVATE weir_formats)
+configure_file(${PROJECT_SOURCE_DIR}/LICENSE ${WEIR_GENERATED_DIR}/LICENSE COPYONLY)
+add_executable(weir-exercise export_exercise.cpp)
+target_link_libraries(weir-exercise PRIVATE weir_options weir_hw weir_mpi)
+set_target_properties(weir-exercise PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/libexec)

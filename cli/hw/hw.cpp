@@ -3,6 +3,7 @@
 #include <array>
 
 #include "cli/hw/area.hpp"
+#include "cli/hw/export.hpp"
 #include "cli/hw/show.hpp"
 #include "cli/hw/tailor.hpp"
 
@@ -13,6 +14,7 @@ std::span<const Verb> hw_verbs() {
       Verb{"area", "Estimates what a switch takes of an FPGA", declare_area},
       Verb{"tailor", "Finds the smallest switch that offloads what a run did", declare_tailor},
       Verb{"show", "Prints a switch configuration as a file to edit", declare_show},
+      Verb{"export", "Writes a folder with the RTL for a board, and its tests", declare_export},
   };
   return verbs;
 }

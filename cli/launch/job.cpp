@@ -96,10 +96,11 @@ Outcome run_job(const Job& job, const Platform& platform, const manager::Network
     if (job.on_abandoned) job.on_abandoned(outcome);
     std::_Exit(outcome.exit_status);
   });
-  sim::Keeper keeper(channel, platform, network,
-                     {.links = job.journal != nullptr, .packet_log = job.packet_log},
-                     {job.debugging.stop_after.value_or(abi::never),
-                      [&](pid_t process) { return processes.is_of_the_run(process); }});
+  sim::Keeper keeper(
+      channel, platform, network,
+      {.links = job.journal != nullptr, .packet_log = job.packet_log, .recorders = job.recorders},
+      {job.debugging.stop_after.value_or(abi::never),
+       [&](pid_t process) { return processes.is_of_the_run(process); }});
   watch.reset();
 
   std::optional<JournalReader> journal;

@@ -40,6 +40,7 @@ struct Job {
   Mpi mpi = Mpi::weir;
   Debugging debugging;
   std::FILE* packet_log = nullptr;
+  sim::Recorders recorders;
   std::vector<std::string> unfinished_files;  // to be removed if the launcher is killed
 
   // Called a few times a wall-clock second with the simulated time reached, if set.

@@ -61,6 +61,8 @@ std::string cpp_types(const Description& description);
 // Their conversion to and from the bits of one configuration.
 std::string cpp_packing(const Description& description, const Configuration& configuration);
 
+std::string systemverilog_struct(const Description& description, const Struct& type,
+                                 const Configuration& configuration);
 std::string systemverilog_package(const Description& description, const Configuration& configuration);
 
 }  // namespace weir::formats

@@ -57,6 +57,18 @@ std::string custom_lane(const Configuration& configuration) {
 
 }  // namespace
 
+std::string systemverilog_struct(const Description& description, const Struct& type,
+                                 const Configuration& configuration) {
+  const std::string opening =
+      fmt::format("\n{}  typedef struct packed {{\n", type.doc.empty() ? "" : "  // " + type.doc + "\n");
+  std::string members;  // the first of a packed struct is the most significant
+  for (const Field& field : type.fields) {
+    members.insert(0, fmt::format("    {} {};{}\n", field_type(description, field, configuration), field.name,
+                                  field.doc.empty() ? "" : "  // " + field.doc));
+  }
+  return opening + members + fmt::format("  }} {}_t;\n", type.name);
+}
+
 std::string systemverilog_package(const Description& description, const Configuration& configuration) {
   std::string out = "package weir_pkg;\n";
   for (const auto& [key, value] : configuration.parameters) {
@@ -73,14 +85,7 @@ std::string systemverilog_package(const Description& description, const Configur
 
   int widest_row = 0;
   for (const Struct& type : description.structs) {
-    out += fmt::format("\n{}  typedef struct packed {{\n", type.doc.empty() ? "" : "  // " + type.doc + "\n");
-    std::string members;  // the first of a packed struct is the most significant
-    for (const Field& field : type.fields) {
-      members.insert(0, fmt::format("    {} {};{}\n", field_type(description, field, configuration),
-                                    field.name, field.doc.empty() ? "" : "  // " + field.doc));
-    }
-    out += members;
-    out += fmt::format("  }} {}_t;\n", type.name);
+    out += systemverilog_struct(description, type, configuration);
     if (type.name.ends_with("_row"))
       widest_row = std::max(widest_row, description.width(type.name, configuration));
   }

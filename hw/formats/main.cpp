@@ -1,11 +1,11 @@
-// Usage: weir-formats FORMATS CONFIGURATIONS OUT. Writes OUT/hw/formats.hpp and a folder for each
+// Usage: weir-formats FORMATS CONFIGURATIONS BOARD OUT. Writes OUT/hw/formats.hpp and a folder for each
 // configuration.
 #include <fmt/format.h>
 #include <fmt/os.h>
 
 #include <filesystem>
 
-#include "hw/formats/description.hpp"
+#include "hw/formats/board.hpp"
 
 namespace {
 
@@ -18,10 +18,12 @@ void write(const std::filesystem::path& path, const std::string& text) {
 
 int main(int argc, char** argv) try {
   using namespace weir::formats;
-  if (argc != 4) throw std::runtime_error("expected FORMATS CONFIGURATIONS OUT");
+  if (argc != 5) throw std::runtime_error("expected FORMATS CONFIGURATIONS BOARD OUT");
   const Description description = read_description(argv[1], argv[2]);
-  const std::filesystem::path out = argv[3];
+  const std::filesystem::path out = argv[4];
   write(out / "hw/formats.hpp", cpp_types(description));
+  write(out / "hw/leaf_values.hpp", cpp_leaf_values(description));
+  write(out / "weir_board_pkg.sv", systemverilog_board_package(read_board(argv[3])));
   // For the switches that `weir` generates later, which must agree with its own C++.
   std::filesystem::copy_file(argv[1], out / "formats.toml",
                              std::filesystem::copy_options::overwrite_existing);

@@ -14,6 +14,7 @@ module weir_switch
 
     output ports_t tx_valid_o,
     output port_flits_t tx_flit_o,
+    input ports_t tx_hold_i,  // from the next cycle on, the port grants no packet; one that is granted goes on
     input ports_t credit_valid_i,
     input port_credits_t credit_i,
 
@@ -40,7 +41,7 @@ module weir_switch
   port_kinds_t rx_kind;
   port_flits_t rx_flit, segment_flit;
   port_outgoing_t segment;
-  ports_t receiving_q, segment_ready, segment_grant;
+  ports_t receiving_q, hold_q, segment_ready, segment_grant;
   logic router_busy, collective_busy;
 
   assign idle_o = receiving_q == '0 && !write_q.valid && !router_busy && !collective_busy;
@@ -48,6 +49,7 @@ module weir_switch
   always_ff @(posedge clk_i) begin
     write_q <= '{valid: write_valid_i && rst_ni, target: write_table_i, ports: write_ports_i, row: write_row_i};
     receiving_q <= rx_valid_i;
+    hold_q <= tx_hold_i;
   end
 
   for (genvar p = 0; p < Ports; p++) begin : g_port
@@ -75,6 +77,7 @@ module weir_switch
       .segment_flit_i(segment_flit),
       .tx_valid_o,
       .tx_flit_o,
+      .hold_i(hold_q),
       .credit_valid_i,
       .credit_i,
       .tick_i,

@@ -1,7 +1,7 @@
 include(${PROJECT_SOURCE_DIR}/hw/rtl/sources.cmake)
 
 weir_library(weir_engines
-  SOURCES build_model.cpp check_engine.cpp describe.cpp load_switch_model.cpp
+  SOURCES build_model.cpp check_engine.cpp comparison.cpp describe.cpp load_switch_model.cpp recorder.cpp replay.cpp
     fast/fast_engine.cpp fast/group_table.cpp fast/router.cpp fast/scheduler.cpp fast/tracker.cpp
   LINKS weir_congestion weir_design weir_kernels fmt::fmt ${CMAKE_DL_LIBS})
 set_source_files_properties(build_model.cpp PROPERTIES COMPILE_OPTIONS -O0)
@@ -31,8 +31,9 @@ add_custom_target(weir_lint_rtl)
 foreach(configuration ${WEIR_CONFIGURATIONS})
   weir_switch_model(${configuration} CONFIGURATION ${configuration})
   add_custom_target(weir_lint_rtl_${configuration} DEPENDS weir_generated_formats VERBATIM
-    COMMAND ${VERILATOR_BIN} --lint-only -Wall --assert --top-module weir_switch
+    COMMAND ${VERILATOR_BIN} --lint-only -Wall --assert --top-module weir_board
       ${PROJECT_SOURCE_DIR}/hw/rtl/waivers.vlt
-      ${WEIR_GENERATED_DIR}/${configuration}/weir_pkg.sv ${WEIR_RTL_SOURCES})
+      ${WEIR_GENERATED_DIR}/${configuration}/weir_pkg.sv ${WEIR_RTL_SOURCES}
+      ${WEIR_GENERATED_DIR}/weir_board_pkg.sv -F ${PROJECT_SOURCE_DIR}/hw/rtl/board/sources.f)
   add_dependencies(weir_lint_rtl weir_lint_rtl_${configuration})
 endforeach()

@@ -8,6 +8,7 @@
 
 #include "packing.hpp"
 #include "rtl-sim/engines/fifo.hpp"
+#include "rtl-sim/engines/probe.hpp"
 #include "rtl-sim/engines/switch_engine.hpp"
 
 namespace weir::sim {
@@ -43,6 +44,7 @@ class RtlEngine final : public SwitchEngine {
  public:
   explicit RtlEngine(Ports& outputs) : outputs_(outputs), rtl_(single_threaded_context()) {
     rtl_.rx_valid_i = rtl_.credit_valid_i = rtl_.write_valid_i = rtl_.tick_i = 0;
+    rtl_.tx_hold_i = 0;
     rtl_.rst_ni = 0;
     tick();
     tick();
@@ -77,6 +79,7 @@ class RtlEngine final : public SwitchEngine {
   void run_until(Cycle end) override {
     for (Cycle cycle = next_cycle(); cycle < end; cycle = next_cycle()) {
       drive(cycle);
+      probe_.show(cycle);
       tick();
       now_ = cycle + 1;
       ++clocked_cycles_;
@@ -98,8 +101,9 @@ class RtlEngine final : public SwitchEngine {
 
   // The end of a period sends nothing, so it is no work of its own: it is caught up on before the next input.
   [[nodiscard]] Cycle next_cycle() const {
-    if (rtl_.idle_o == 0 || rtl_.metering_o == 0) return next_work();
-    return std::min(next_input_, (now_ + hw::rate_period - 1) / hw::rate_period * hw::rate_period);
+    const Cycle next = std::min(next_work(), probe_.next_cycle(now_));
+    if (rtl_.idle_o == 0 || rtl_.metering_o == 0) return next;
+    return std::min(next, (now_ + hw::rate_period - 1) / hw::rate_period * hw::rate_period);
   }
 
   void tick() {
@@ -188,6 +192,7 @@ class RtlEngine final : public SwitchEngine {
 
   Ports& outputs_;
   Vweir_switch rtl_;
+  Probe probe_{rtl_};
   Cycle now_ = 0;  // the first cycle that has not been simulated
   std::uint64_t clocked_cycles_ = 0;
 

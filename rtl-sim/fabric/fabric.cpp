@@ -8,6 +8,7 @@
 #include "rtl-sim/engines/build_model.hpp"
 #include "rtl-sim/engines/check_engine.hpp"
 #include "rtl-sim/engines/fast/fast_engine.hpp"
+#include "rtl-sim/engines/recorder.hpp"
 #include "rtl-sim/fabric/kernel.hpp"
 #include "rtl-sim/fabric/management.hpp"
 
@@ -59,7 +60,7 @@ struct Fabric::Parts {
         surroundings(surroundings_of(chosen, wired, medium.latency, observation.observer)),
         management(chosen, wired, medium, switches, nics) {}
 
-  void add_switches();
+  void add_switches(const Recorders& recorders);
   void add_nics(std::span<Host* const> hosts);
   void add_monitors();
   void add_errors();
@@ -85,7 +86,7 @@ const SwitchModel* prepare_model(const Platform& platform) {
   return file.empty() ? &model_of(platform.design()) : &load_switch_model(platform.shape(), file);
 }
 
-void Fabric::Parts::add_switches() {
+void Fabric::Parts::add_switches(const Recorders& recorders) {
   const hw::Configuration& shape = surroundings.shape;
   const Engine engine = platform.run.engine;
   const SwitchModel* rtl = prepare_model(platform);
@@ -95,9 +96,12 @@ void Fabric::Parts::add_switches() {
   const std::uint16_t capacity = congestion::capacity_within(platform.congestion.headroom);
   for (manager::SwitchId id = 0; id < network.switches.size(); ++id) {
     const manager::Switch& target = network.switches[id];
-    const SwitchDevice& device = switches.emplace_back(medium, shape.ports, [&](Ports& outputs) {
+    const auto make = [&](Ports& outputs) {
       if (engine == Engine::check) return make_check_engine(*rtl, target.name, outputs, custom);
       return engine == Engine::rtl ? rtl->make(outputs) : make_fast_engine(shape, outputs, custom);
+    };
+    const SwitchDevice& device = switches.emplace_back(medium, shape.ports, [&](Ports& outputs) {
+      return recorders.contains(id) ? make_recorded_engine(make, *recorders.at(id), outputs) : make(outputs);
     });
     device.engine->configure(manager::routing_writes(target, shape, network.vcs));
     device.engine->configure(manager::capacity_writes(shape, network.link_from({id, 0}), capacity));
@@ -179,7 +183,7 @@ std::vector<LinkFigures> Fabric::Parts::link_figures() const {
 Fabric::Fabric(const Platform& platform, const Network& network, std::span<Host* const> hosts,
                const Observation& observation)
     : parts_(std::make_unique<Parts>(platform, network, observation)) {
-  parts_->add_switches();
+  parts_->add_switches(observation.recorders);
   parts_->add_nics(hosts);
   if (platform.link.packet_error_rate != 0) parts_->add_errors();
   if (observation.packet_log != nullptr)

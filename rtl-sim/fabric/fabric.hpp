@@ -2,6 +2,7 @@
 #pragma once
 
 #include <cstdio>
+#include <map>
 #include <memory>
 
 #include "driver/manager/members.hpp"
@@ -12,12 +13,16 @@
 namespace weir::sim {
 
 class Observer;
+class Recorder;
+
+using Recorders = std::map<manager::SwitchId, Recorder*>;
 
 // None of this changes a simulated time.
 struct Observation {
   bool links = false;  // and trees
   Observer* observer = nullptr;
   std::FILE* packet_log = nullptr;
+  Recorders recorders;
 };
 
 struct SwitchModel;

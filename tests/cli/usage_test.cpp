@@ -29,7 +29,7 @@ TEST(Usage, HwHasCommandsOfItsOwn) { expect_refusals({{"weir hw shw", "(did you 
 TEST(Usage, RunNamesWhatIsWrong) {
   expect_refusals({
       {"weir rnu",
-       "'rnu' is not one of run, bench, info, traffic, compare, report, sweep (did you mean 'run'?)"},
+       "'rnu' is not one of run, bench, info, traffic, compare, report, sweep, hw (did you mean 'run'?)"},
       {"weir --nonsense", "unknown option '--nonsense'"},
       {"weir run -n 4", "no program to run"},
       {"weir run -n", "-n"},

@@ -13,6 +13,7 @@ module weir_output
     input write_t write_i,
     input logic write_here_i,
 
+    input logic hold_i,  // a board's link has no room for another packet
     input logic credit_valid_i,
     input credit_t credit_i,
 
@@ -61,13 +62,13 @@ module weir_output
   vc_t vc_q;
   logic paced_q, rate_busy;
 
-  assign open_o = free_q ? has_room_q : '0;
+  assign open_o = free_q && !hold_i ? has_room_q : '0;
   assign busy_o = grant_q != '0 || segment_grant_q || from_q != FromNowhere || tx_valid_o || rate_busy;
 
   // The segment queue has its turn after the last input and before the first.
   always_comb begin
     grant_o = '0;
-    segment_grant_o = segment_ready_i && free_q && (requests_i & first_q) == '0;
+    segment_grant_o = segment_ready_i && free_q && !hold_i && (requests_i & first_q) == '0;
     if (requests_i != '0 && !segment_grant_o) grant_o = pick(requests_i, first_q);
   end
 

@@ -20,6 +20,7 @@ module weir_router
 
     output ports_t tx_valid_o,
     output port_flits_t tx_flit_o,
+    input ports_t hold_i,
     input ports_t credit_valid_i,
     input port_credits_t credit_i,
 
@@ -78,6 +79,7 @@ module weir_router
         .rst_ni,
         .write_i,
         .write_here_i(write_i.valid && write_i.ports[p]),
+        .hold_i(hold_i[p]),
         .credit_valid_i(credit_valid_i[p]),
         .credit_i(credit_i[p]),
         .open_o(port_open),

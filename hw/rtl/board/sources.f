@@ -1,0 +1,10 @@
+weir_link_pkg.sv
+weir_synchroniser.sv
+weir_handover.sv
+weir_packet_fifo.sv
+weir_link_receiver.sv
+weir_link_sender.sv
+weir_port.sv
+weir_registers.sv
+weir_core.sv
+weir_board.sv

@@ -1,0 +1,3 @@
+weir_test(export_test SOURCES export_test.cpp replay_test.cpp waves_test.cpp
+  LINKS weir_test_support weir_engines weir_manager NEEDS cg weir-bench weir-exercise)
+target_compile_options(export_test PRIVATE -O0)  # it only starts programs
