@@ -108,7 +108,7 @@ module weir_router_input
 
   // Round robin over outputs, then the highest channel. A queue that is giving up its head cannot ask.
   always_comb begin
-    automatic ports_t candidates = '0, bare = '0;
+    automatic ports_t candidates = '0, bare = '0, ready = '0;
     automatic ports_t vc_bits[$bits(vc_t)] = '{default: '0};
     request_o = '0;
     request_vc = '0;
@@ -116,7 +116,7 @@ module weir_router_input
     first_d = '0;
     if (waiting_q != '0) begin
       for (int vc = 0; vc < Vcs; vc++) begin
-        automatic ports_t ready = waiting_q[vc] & open_i[vc];
+        ready = waiting_q[vc] & open_i[vc];
         candidates |= ready;
         bare = (bare & ~ready) | (bare_q[vc] & ready);
         for (int b = 0; b < $bits(vc_t); b++) vc_bits[b] = vc[b] ? vc_bits[b] | ready : vc_bits[b] & ~ready;
