@@ -5,7 +5,10 @@
 #include <nlohmann/json.hpp>
 #include <sstream>
 
+#include "cli/operators.hpp"
 #include "cli/profile/profiler.hpp"
+#include "hw/operators/codes.hpp"
+#include "rtl-sim/design/design.hpp"
 #include "rtl-sim/fabric/switch_use.hpp"
 #include "rtl-sim/platform/quantities.hpp"
 
@@ -127,10 +130,15 @@ void describe_time(const Summary& summary, Lines& lines) {
   }
 }
 
-Json reductions_json() {
+Json reductions_json(const Platform& platform) {
   Json rows = Json::array();
-  for (const auto& [op, type] : sim::switch_use().reductions)
-    rows.push_back({{"operator", hw::name(op)}, {"type", hw::name(type)}});
+  for (const auto& [op, type] : sim::switch_use().reductions) {
+    if (hw::is_custom(op)) {
+      rows.push_back({{"operator", platform.design().custom.at(hw::place_of(op)).name}, {"type", "custom"}});
+    } else {
+      rows.push_back({{"operator", hw::name(op)}, {"type", hw::name(type)}});
+    }
+  }
   return rows;
 }
 
@@ -175,6 +183,7 @@ Json Summary::json() const {
            {"compute_mode", options.job.compute == launch::Compute::measured ? "measured" : "none"},
            {"mpi", launch::mpi_names.at(static_cast<std::size_t>(options.job.mpi))},
            {"wrapper", options.job.debugging.wrapper},
+           {"host_operators", host_operators(options)},
            {"placement", options.machine.placement},
            {"background", options.machine.background},
            {"background_flows", background_json(*this)},
@@ -201,8 +210,8 @@ Json Summary::json() const {
              {"groups_installed", outcome.fabric.groups_installed},
              {"groups_left", outcome.fabric.groups_left},
              {"take_overs", outcome.fabric.take_overs},
-{"group_entries", sim::switch_use().entries},
-{"reductions", reductions_json()}}}};
+             {"group_entries", sim::switch_use().entries},
+             {"reductions", reductions_json(machine.platform)}}}};
   all.update(machine.json());
   return all;
 }

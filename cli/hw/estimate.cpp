@@ -61,7 +61,7 @@ std::map<std::string, Netlist> synthesise(const design::Design& design, const Yo
   std::vector<Module> modules;
   std::map<std::string, Netlist> netlists;
   for (const Kind& kind : kinds()) {
-    if (kind.block == "custom_operators" && true) continue;
+    if (kind.block == "custom_operators" && design.custom.empty()) continue;
     modules.push_back(module_of(kind, design));
     netlists[kind.module];
   }

@@ -6,6 +6,7 @@
 
 #include "cli/compare/runner.hpp"
 #include "cli/machine.hpp"
+#include "cli/operators.hpp"
 #include "cli/profile/options.hpp"
 #include "rtl-sim/design/twin.hpp"
 #include "rtl-sim/platform/words.hpp"
@@ -53,6 +54,7 @@ class Fitter {
     found_.push_back(simulate("as run", design, run_));
 
     keep_arithmetic(design);
+    keep_custom_operators(design);
     list("arithmetic", design);
     design.shape.groups = std::max(use_.at("group_entries").get<unsigned>(), 1U);
     if (platform.switches.windows != 0) design.shape.windows = platform.switches.windows;
@@ -78,9 +80,27 @@ class Fitter {
     design.shape.operators = bit_of("bit_or", hw::operator_names);
     design.shape.types = 0;
     for (const Json& reduction : use_.at("reductions")) {
+      if (reduction.at("type") == "custom") continue;
       design.shape.operators |= bit_of(reduction.at("operator"), hw::operator_names);
       design.shape.types |= bit_of(reduction.at("type"), hw::element_type_names);
     }
+  }
+
+  // The program may still bind one that no switch computed.
+  void keep_custom_operators(Design& design) {
+    const Json& reductions = use_.at("reductions");
+    std::vector<design::CustomOperator> kept;
+    for (const design::CustomOperator& custom : design.custom) {
+      const Json used{{"operator", custom.name}, {"type", "custom"}};
+      if (std::find(reductions.begin(), reductions.end(), used) != reductions.end()) {
+        kept.push_back(custom);
+      } else if (const std::string word = design::as_word(custom); word != custom.name) {
+        add_host_operator(run_, word);
+        fmt::print(stderr, "weir: no switch computed {}; a program that binds it will need --operator {}\n",
+                   custom.name, word);
+      }
+    }
+    design.set_custom(kept);
   }
 
   // To the least value that will do.

@@ -5,6 +5,7 @@
 #include <fstream>
 #include <nlohmann/json.hpp>
 
+#include "cli/operators.hpp"
 #include "cli/results_folder.hpp"
 #include "rtl-sim/platform/words.hpp"
 
@@ -37,6 +38,10 @@ void adopt(const nlohmann::json& recorded, const fs::path& folder, const Command
   take("--seed", "seed", run.machine.seed);
   if (!was_given("--platform")) run.machine.platform = folder / summary_file;
   if (run.machine.background.empty()) recorded.at("background").get_to(run.machine.background);
+  if (!was_given("--operator")) {
+    for (const std::string& word : recorded.value("host_operators", std::vector<std::string>{}))
+      add_host_operator(run, word);
+  }
   if (has_mode && !was_given("--collectives")) {
     run.collectives = parse_collectives(recorded.at("collectives_mode"));
   }
@@ -67,8 +72,9 @@ void read_replay(const std::string& folder, const Command* command, RunOptions& 
 
 void add_trace_and_replay(Command& command, RunOptions& run, bool has_mode) {
   command.flag("--trace", "Also keeps a timeline for Perfetto in the folder of --out", run.trace);
-  command.option("--replay", "DIR", "Repeats the run whose --out this was, with the compute that it measured",
-                 [&command, &run, has_mode](const auto& text) { read_replay(text, &command, run, has_mode); });
+  command.option(
+      "--replay", "DIR", "Repeats the run whose --out this was, with the compute that it measured",
+      [&command, &run, has_mode](const auto& text) { read_replay(text, &command, run, has_mode); });
 }
 
 RunOptions recorded_run(const fs::path& folder) {

@@ -11,6 +11,6 @@ add_executable(operator_cases cases.cpp)
 target_link_libraries(operator_cases PRIVATE weir_options weir_mpi)
 target_compile_options(operator_cases PRIVATE -O1)
 
-weir_test(operators_test SOURCES folders_test.cpp runs_test.cpp LINKS weir_design weir_test_support
+weir_test(operators_test SOURCES folders_test.cpp recorded_test.cpp runs_test.cpp LINKS weir_design weir_test_support
   NEEDS operator_cases sums)
 target_compile_options(operators_test PRIVATE -O0)
