@@ -48,11 +48,11 @@ std::vector<std::string_view> tokens_of(std::string_view text) {
 // The plain number that the module `name` gives a parameter.
 unsigned stated(const std::vector<std::string_view>& tokens, const std::string& name,
                 std::string_view parameter) {
-  const auto module = std::ranges::search(tokens, Words{"module", name});
-  if (module.empty()) refuse("has no module {}", name);
-  const Words start{parameter, "="};
-  const auto end = std::find(module.end(), tokens.end(), "endmodule");
-  const auto found = std::search(module.end(), end, start.begin(), start.end());
+  const Words head{"module", name}, start{parameter, "="};
+  const auto module = std::search(tokens.begin(), tokens.end(), head.begin(), head.end());
+  if (module == tokens.end()) refuse("has no module {}", name);
+  const auto end = std::find(module, tokens.end(), "endmodule");
+  const auto found = std::search(module, end, start.begin(), start.end());
   unsigned number = 0;
   const bool is_plain = end - found >= 4 && found[3].find_first_of(",;)") == 0 &&
                         std::from_chars(found[2].begin(), found[2].end(), number).ptr == found[2].end();

@@ -40,7 +40,7 @@ struct Twin {
 
   static Value finish(Partial sum) {
     const auto has = [&](Kind kind) { return (sum[kind].back() & flag) != 0; };
-    if (has(nan) || (has(plus_infinity) && has(minus_infinity))) return Limits::quiet_NaN();
+    if (has(any_nan) || (has(plus_infinity) && has(minus_infinity))) return Limits::quiet_NaN();
     if (has(plus_infinity)) return Limits::infinity();
     if (has(minus_infinity)) return -Limits::infinity();
     if (!has(other)) return has(minus_zero) ? -0.0 : 0.0;
@@ -59,13 +59,13 @@ struct Twin {
   __extension__ using Wide = __int128;
 
   // The lane whose flag says that there was such a term.
-  enum Kind { nan, plus_infinity, minus_infinity, minus_zero, other };
+  enum Kind { any_nan, plus_infinity, minus_infinity, minus_zero, other };
 
   static constexpr unsigned flag = 0x8000, digit_limbs = 15, limbs = digit_limbs * std::tuple_size_v<Partial>;
   static constexpr std::uint64_t hidden_bit = 1ULL << 52;
 
   static Kind kind_of(double term) {
-    if (std::isnan(term)) return nan;
+    if (std::isnan(term)) return any_nan;
     if (std::isinf(term)) return term > 0 ? plus_infinity : minus_infinity;
     return term == 0 && std::signbit(term) ? minus_zero : other;
   }
