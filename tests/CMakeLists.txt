@@ -24,7 +24,7 @@ function(weir_test name)
 endfunction()
 
 foreach(part support alu switch manager fabric platform time provider host-lib kernels mpi cli traffic
-    congestion plot profile compare report sweep sharp examples faults fuzz operators export programs mpich install
+    congestion plot profile compare report sweep sharp examples faults fuzz operators hardware export programs mpich install
     manual)
   add_subdirectory(${part})
 endforeach()

@@ -14,7 +14,8 @@ using Json = nlohmann::ordered_json;
 
 constexpr int area_format = 1;
 constexpr const char* caveat =
-    "These are estimates from synthesis, with no placement or routing. The clock is assumed: no timing is checked.";
+    "These are estimates from synthesis, with no placement or routing. The clock is assumed: no timing is "
+    "checked.";
 
 Json json_of(const area::Resources& resources) {
   const auto& counts = resources.counts;
@@ -66,7 +67,8 @@ void print_table(const design::Design& design, const area::Estimate& estimate, c
              design.shape.ports, design.shape.flit_bits, yosys.version(), caveat);
   print_row("# Block", "Count", {"LUTs", "Flip-flops", "DSPs", "Block RAMs", "UltraRAMs"}, "LUT levels");
   for (const area::Block& block : estimate.blocks)
-    print_row(block.name, std::to_string(block.count), cells_of(block.resources), std::to_string(block.deepest.levels));
+    print_row(block.name, std::to_string(block.count), cells_of(block.resources),
+              std::to_string(block.deepest.levels));
 
   const area::Block& total = estimate.total;
   print_row(total.name, "", cells_of(total.resources), std::to_string(total.deepest.levels));
@@ -77,8 +79,9 @@ void print_table(const design::Design& design, const area::Estimate& estimate, c
                                                 static_cast<double>(area::part.counts.at(i))));
   }
   print_row("share", "", shares, "");
-  fmt::print("# It {} the part. Its deepest path leads from {} to {}.\n", estimate.fits() ? "fits" : "does not fit",
-             total.deepest.names.at(0), total.deepest.names.back());
+  fmt::print("# It {} the part. Its deepest path leads from {} to {}.\n",
+             estimate.fits() ? "fits" : "does not fit", total.deepest.names.at(0),
+             total.deepest.names.back());
 }
 
 }  // namespace
@@ -96,7 +99,8 @@ Action declare_area(Command& command) {
   command.flag("--json", "Prints JSON in place of the table", options->json);
   return [options] {
     const area::Yosys yosys;
-    (options->json ? print_json : print_table)(options->design, area::estimate(options->design, yosys), yosys);
+    (options->json ? print_json : print_table)(options->design, area::estimate(options->design, yosys),
+                                               yosys);
     return 0;
   };
 }

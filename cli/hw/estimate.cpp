@@ -88,7 +88,9 @@ void add(Block& block, const Resources& resources, std::uint64_t times, const Pa
 
 }  // namespace
 
-bool Estimate::fits() const { return std::ranges::equal(total.resources.counts, part.counts, std::less_equal{}); }
+bool Estimate::fits() const {
+  return std::ranges::equal(total.resources.counts, part.counts, std::less_equal{});
+}
 
 Estimate estimate(const design::Design& design, const Yosys& yosys) {
   const std::map<std::string, Netlist> netlists = synthesise(design, yosys);
@@ -97,8 +99,10 @@ Estimate estimate(const design::Design& design, const Yosys& yosys) {
   for (const Kind& kind : kinds()) {
     if (!uses.contains(kind.module)) continue;
     const Use& use = uses.at(kind.module);
-    if (all.blocks.empty() || all.blocks.back().name != kind.block) all.blocks.push_back({kind.block, use.instances});
-    const std::uint64_t times = use.instances * (kind.is_sliced ? design.shape.flit_bits / alu_slice_bits : 1);
+    if (all.blocks.empty() || all.blocks.back().name != kind.block)
+      all.blocks.push_back({kind.block, use.instances});
+    const std::uint64_t times =
+        use.instances * (kind.is_sliced ? design.shape.flit_bits / alu_slice_bits : 1);
     for (Block* block : {&all.blocks.back(), &all.total})
       add(*block, netlists.at(kind.module).resources, times, use.deepest);
   }

@@ -141,15 +141,17 @@ class Fitter {
   Alternative simulate(const std::string& name, const Design& design, const RunOptions& run) {
     fmt::print(stderr, "weir: simulating: {}\n", name);
     if (const int status = runner_.run(run, true); status != 0) {
-      throw std::runtime_error(fmt::format(
-          "the program ended with status {}. It needs the folder, the variables and the input of its first run",
-          status));
+      throw std::runtime_error(
+          fmt::format("the program ended with status {}. It needs the folder, the variables and the input of "
+                      "its first run",
+                      status));
     }
     const Json summary = Json::parse(std::ifstream(run.out / summary_file));
     Alternative tried{name, design, summary.at("network").at("switches"), summary.at("simulated_seconds")};
     std::map<std::string, std::uint64_t> offloaded = offloaded_calls(summary);
     for (const auto& [collective, calls] : offloaded_) {
-      if (offloaded[collective] < calls) tried.objection = fmt::format("offloads fewer calls of {}", collective);
+      if (offloaded[collective] < calls)
+        tried.objection = fmt::format("offloads fewer calls of {}", collective);
     }
     const Json& replay = summary.at("replay");
     if (summary.at("deterministic") == false || (!replay.is_null() && replay.at("fit") == "diverged"))
@@ -159,7 +161,8 @@ class Fitter {
 
   Alternative judge(const std::string& name, const Design& design) {
     Alternative tried = simulate(name, design, run_with(design));
-    if (tried.objection.empty() && tried.seconds > found_.front().seconds * (1 + tolerance_)) tried.objection = "slower";
+    if (tried.objection.empty() && tried.seconds > found_.front().seconds * (1 + tolerance_))
+      tried.objection = "slower";
     return tried;
   }
 

@@ -9,7 +9,10 @@ namespace {
 class Instance {
  public:
   Instance(const std::map<std::string, Netlist>& modules, const Netlist::Box& box, Instance* parent)
-      : box_(box), netlist_(modules.at(box.module)), parent_(parent), levels_(netlist_.sources.size(), unknown) {
+      : box_(box),
+        netlist_(modules.at(box.module)),
+        parent_(parent),
+        levels_(netlist_.sources.size(), unknown) {
     children_.reserve(netlist_.boxes.size());
     for (const Netlist::Box& child : netlist_.boxes) children_.emplace_back(modules, child, this);
   }
@@ -62,7 +65,8 @@ class Instance {
 
   Path trace(Net net, const std::string& end) {
     Path path{levels(net), {box_.module + "." + end}};
-    for (Place at{this, net}; at.instance != nullptr && at.net != 0; at = at.instance->latest_before(at.net)) {
+    for (Place at{this, net}; at.instance != nullptr && at.net != 0;
+         at = at.instance->latest_before(at.net)) {
       const std::string& name = at.instance->netlist_.sources[at.net].name;
       if (!name.empty()) path.names.push_back(at.instance->box_.module + "." + name);
     }

@@ -1,4 +1,5 @@
-// Puts a design together from modules that were synthesised apart, and follows its paths across their borders.
+// Puts a design together from modules that were synthesised apart, and follows its paths across their
+// borders.
 #pragma once
 
 #include "cli/hw/netlist.hpp"
@@ -7,7 +8,7 @@ namespace weir::area {
 
 // From a register or an input pin, to a register or an output pin.
 struct Path {
-  unsigned levels = 0;              // of LUTs
+  unsigned levels = 0;             // of LUTs
   std::vector<std::string> names;  // of the signals on it that have one
 };
 

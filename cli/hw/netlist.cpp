@@ -46,7 +46,8 @@ const Primitive& primitive(const std::string& type) {
   throw std::runtime_error("Yosys made a cell whose area is not known: " + type);
 }
 
-bool feeds(Timing timing, const std::string& input, std::size_t from, const std::string& output, std::size_t to) {
+bool feeds(Timing timing, const std::string& input, std::size_t from, const std::string& output,
+           std::size_t to) {
   if (timing == Timing::carry) return from <= to;
   if (timing != Timing::lut_memory) return timing != Timing::clocked;
   if (output == "DPO") return input.starts_with("DPRA");
@@ -107,7 +108,8 @@ class Reader {
       for (std::size_t bit = 0; bit < bits.size(); ++bit) add_logic(kind.timing, inputs, pin, bit, bits[bit]);
     }
     if (kind.timing != Timing::clocked && kind.timing != Timing::lut_memory) return;
-    const std::string stored = kind.resource == flip_flops ? netlist.sources[outputs.at("Q").at(0)].name : name;
+    const std::string stored =
+        kind.resource == flip_flops ? netlist.sources[outputs.at("Q").at(0)].name : name;
     for (const auto& [pin, bits] : inputs) {
       for (const Net net : bits) netlist.ends.emplace(net, stored);
     }

@@ -51,17 +51,21 @@ void print_json(const Options& options, const std::vector<Row>& rows, const Row&
 
 void print_table(const Options& options, const std::vector<Row>& rows, const Row& chosen) {
   constexpr const char* layout = "{:<14}{:>6}{:>6}{:>8}{:>8}{:>8}{:>9}{:>16}{:>9}{:>10}{:>7}  {}\n";
-  fmt::print("# Each row is cut from the one above. Times are simulated; LUTs are estimates, of one switch.\n");
-  fmt::print(layout, "# Switch", "Ports", "Bits", "Buffer", "Groups", "Windows", "Switches", "Simulated time", "Change",
-             "LUTs", "Share", "Verdict");
+  fmt::print(
+      "# Each row is cut from the one above. Times are simulated; LUTs are estimates, of one switch.\n");
+  fmt::print(layout, "# Switch", "Ports", "Bits", "Buffer", "Groups", "Windows", "Switches", "Simulated time",
+             "Change", "LUTs", "Share", "Verdict");
   const Row& first = rows.front();
   for (const Row& row : rows) {
     const Alternative& each = row.alternative;
     const hw::Configuration& shape = each.design.shape;
-    const double change = each.seconds == first.alternative.seconds ? 0 : each.seconds / first.alternative.seconds - 1;
-    const double share = static_cast<double>(row.luts.value_or(0)) / static_cast<double>(first.luts.value_or(1));
-    fmt::print(layout, each.name, shape.ports, shape.flit_bits, shape.buffer_flits, shape.groups, shape.windows,
-               each.switches, readable_time(std::chrono::round<Picoseconds>(std::chrono::duration<double>(each.seconds))),
+    const double change =
+        each.seconds == first.alternative.seconds ? 0 : each.seconds / first.alternative.seconds - 1;
+    const double share =
+        static_cast<double>(row.luts.value_or(0)) / static_cast<double>(first.luts.value_or(1));
+    fmt::print(layout, each.name, shape.ports, shape.flit_bits, shape.buffer_flits, shape.groups,
+               shape.windows, each.switches,
+               readable_time(std::chrono::round<Picoseconds>(std::chrono::duration<double>(each.seconds))),
                fmt::format("{:+.2f}%", 100 * change), row.luts ? std::to_string(*row.luts) : "-",
                row.luts ? fmt::format("{:.0f}%", 100 * share) : "-",
                &row == &chosen          ? "chosen"
@@ -74,14 +78,17 @@ void print_table(const Options& options, const std::vector<Row>& rows, const Row
 int tailor(Options options) {
   if (options.file.empty()) options.file = options.results / "tailored.toml";
   if (fs::is_directory(options.file) || !fs::is_directory(fs::absolute(options.file).parent_path()))
-    refuse("cannot write {}; DIR is the --out folder of a run, and --out names a file", options.file.string());
+    refuse("cannot write {}; DIR is the --out folder of a run, and --out names a file",
+           options.file.string());
   std::optional<area::Yosys> yosys;
   if (!options.no_area) yosys.emplace();
 
   std::vector<Row> rows;
-  for (Alternative& each : fit_switches(options.results, options.tolerance)) rows.push_back({std::move(each)});
+  for (Alternative& each : fit_switches(options.results, options.tolerance))
+    rows.push_back({std::move(each)});
   if (yosys) {
-    for (Row& row : rows) row.luts = area::estimate(row.alternative.design, *yosys).total.resources.counts[area::luts];
+    for (Row& row : rows)
+      row.luts = area::estimate(row.alternative.design, *yosys).total.resources.counts[area::luts];
   }
   const Row& chosen = smallest(rows);
   design::Design design = chosen.alternative.design;
@@ -98,7 +105,8 @@ Action declare_tailor(Command& command) {
   command.footer(
       "The recorded program runs again about ten times, in this folder and with its recorded compute.\n\n"
       "Example:\n  weir hw tailor results --out mine.toml");
-  command.option("DIR", "DIR", "The --out folder of a run", [options](const auto& text) { options->results = text; });
+  command.option("DIR", "DIR", "The --out folder of a run",
+                 [options](const auto& text) { options->results = text; });
   command.require("DIR");
   command.option("--out", "FILE", "The configuration to write (default DIR/tailored.toml)",
                  [options](const auto& text) { options->file = text; });

@@ -94,7 +94,7 @@ package weir_switch_pkg;
 
   // Arrays that cross module ports have names: Verilator copies any other kind for each instance, every cycle.
   typedef flit_t port_flits_t[Ports];
-  typedef flit_t reader_flits_t[Ports*Readers];
+  typedef flit_t reader_flits_t[Ports*Readers-1:0];  // else Yosys negates the index, which costs a level
   typedef rx_e port_kinds_t[Ports];
   typedef credit_t port_credits_t[Ports];
   typedef departure_t port_departures_t[Ports];

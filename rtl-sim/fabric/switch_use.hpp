@@ -12,7 +12,8 @@ struct SwitchUse {
   void note(const hw::SegmentHeader& header) {
     using enum hw::Collective;
     const hw::Signature& signature = header.signature;
-    if (signature.collective == reduce || signature.collective == allreduce || signature.collective == reduce_scatter)
+    if (signature.collective == reduce || signature.collective == allreduce ||
+        signature.collective == reduce_scatter)
       reductions.emplace(signature.op, signature.element_type);
     entries = std::max(entries, header.slot.entry + 1U);
   }

@@ -28,12 +28,6 @@ module weir_fair_rate
   typedef logic [12:0] count_t;
   typedef logic signed [16:0] level_t;
 
-  // A claim as this link sees it.
-  typedef struct packed {
-    logic  shares;
-    rate_t rate;  // 0 if it shares
-  } use_t;
-
   localparam rate_t FlitRate = 17;  // one flit in a period of 3,840 cycles
   localparam int unsigned MostCounted = 4095;  // more flows get the share of this many
 
@@ -66,13 +60,8 @@ module weir_fair_rate
   logic [13:0] trees[Windows];
   logic [Windows-1:0] tree_counted_q;
 
-  function automatic use_t use_of(claim_t claim);
-    if (!claim.counted) return '0;
-    return claim.bid.link == name_q ? {1'b1, rate_t'(0)} : {1'b0, claim.bid.rate};
-  endfunction
-
-  logic was_counted, was_sharing;
-  rate_t earlier_rate;  // whether it was counted or not
+  logic was_counted, was_sharing;  // the second means nothing without the first
+  rate_t earlier_rate;  // of a flow that was counted, and not sharing
 
   // A flow that is limited elsewhere would get (level * sharers + its rate) / (sharers + 1). That lies between its
   // rate and the level, and so does the mean of the two, which needs no divider. No flow is offered less than an equal
@@ -93,12 +82,14 @@ module weir_fair_rate
       is_lower = is_more ? offer[16:0] < 17'(asking_i.offer.rate) : least_q < asking_i.offer.rate;
       // A tree rises too slowly to take a full link from flows that are limited elsewhere, so it may overload it.
       is_free = asking_i.is_tree && was_counted && unshared_q && level_q >= 0;
-      if (asking_i.wants_offer && !is_free && is_lower) offer_o = '{link: name_q, rate: is_more ? rate_t'(offer) : least_q};
+      if (asking_i.wants_offer && !is_free && is_lower) begin
+        offer_o = '{link: name_q, rate: is_more ? rate_t'(offer) : least_q};
+      end
     end
   end
 
   logic [2:0] stage_q;
-  logic signed [16:0] rate_step_q;
+  rate_t earlier_q, later_q;  // what the flow adds to the rates of those limited elsewhere
   logic signed [1:0] sharers_step_q, crowd_step_q;
   logic signed [16:0] spare_q;
   rate_t per_sharer_q, per_flow_q, divided_q;
@@ -110,19 +101,21 @@ module weir_fair_rate
   always_ff @(posedge clk_i) begin
     stage_q <= {stage_q[1:0], asking_i.valid};
     if (asking_i.valid) begin
-      automatic use_t later = use_of(asking_i.later);
-      automatic use_t earlier = !was_counted ? '0 : was_sharing ? {1'b1, rate_t'(0)} : {1'b0, earlier_rate};
-      if (asking_i.is_tree) later.rate[2:0] = '0;
-      rate_step_q <= 17'(earlier.rate) - 17'(later.rate);
-      sharers_step_q <= 2'(later.shares) - 2'(earlier.shares);
-      crowd_step_q <= 2'(asking_i.later.counted) - 2'(was_counted);
+      automatic claim_t later = asking_i.later;
+      automatic logic is_sharing = later.bid.link == name_q;
+      earlier_q <= was_counted && !was_sharing ? earlier_rate : '0;
+      later_q <= later.counted && !is_sharing ? later.bid.rate : '0;
+      if (asking_i.is_tree) later_q[2:0] <= '0;
+      sharers_step_q <= 2'(later.counted && is_sharing) - 2'(was_counted && was_sharing);
+      crowd_step_q <= 2'(later.counted) - 2'(was_counted);
       if (asking_i.is_tree) begin
-        trees[asking_i.window] <= later[16:3];
-        tree_counted_q[asking_i.window] <= asking_i.later.counted;
+        trees[asking_i.window] <= {is_sharing, later.bid.rate[15:3]};
+        tree_counted_q[asking_i.window] <= later.counted;
       end
     end
     if (stage_q[0]) begin
-      elsewhere_q <= elsewhere_q + 23'(rate_step_q);
+      automatic logic signed [16:0] step = 17'(earlier_q) - 17'(later_q);
+      elsewhere_q <= elsewhere_q + 23'(step);
       sharers_q <= sharers_q + count_t'(sharers_step_q);
       crowd_q <= crowd_q + count_t'(crowd_step_q);
     end

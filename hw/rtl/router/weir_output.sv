@@ -17,7 +17,8 @@ module weir_output
     input logic credit_valid_i,
     input credit_t credit_i,
 
-    output logic [Vcs-1:0] open_o,  // free, and the far buffer has room for any packet
+    output logic free_o,
+    output logic [Vcs-1:0] has_room_o,  // in the far buffer, for any packet
     input ports_t requests_i,
     input ports_t bare_i,
     output ports_t grant_o,
@@ -51,7 +52,6 @@ module weir_output
   localparam credits_t Enough = credits_t'(PacketFlits + 2);
 
   credits_t [Vcs-1:0] credits_q;
-  logic [Vcs-1:0] has_room_q;
 
   ports_t grant_q, first_q;
   logic segment_grant_q, free_q;
@@ -62,7 +62,7 @@ module weir_output
   vc_t vc_q;
   logic paced_q, rate_busy;
 
-  assign open_o = free_q && !hold_i ? has_room_q : '0;
+  assign free_o = free_q;
   assign busy_o = grant_q != '0 || segment_grant_q || from_q != FromNowhere || tx_valid_o || rate_busy;
 
   // The segment queue has its turn after the last input and before the first.
@@ -115,12 +115,12 @@ module weir_output
         if (write_here_i && write_i.target == TableCredits && row.vc == vc_t'(vc)) credits = row.flits;
         if (grant_q != '0 && departure.vc == vc_t'(vc)) credits -= credits_t'(departure.flits) + 1'b1;
         credits_q[vc]  <= credits;
-        has_room_q[vc] <= credits >= Enough;
+        has_room_o[vc] <= credits >= Enough;
       end
     end
 
     if (!rst_ni) begin
-      {grant_q, segment_grant_q, first_q, remaining_q, has_room_q, credits_q} <= '0;
+      {grant_q, segment_grant_q, first_q, remaining_q, has_room_o, credits_q} <= '0;
       free_q <= 1'b1;
       from_q <= FromNowhere;
     end

@@ -28,9 +28,9 @@ module weir_router
     output logic metering_o,
     output logic busy_o
 );
-  ports_t [Vcs-1:0] open;
-  ports_t by_input[Ports], by_output[Ports], grants[Ports];
-  ports_t bare, winners, input_busy, output_busy, metering;
+  ports_t [Vcs-1:0] has_room;
+  ports_t by_input[Ports], by_output[Ports], bare_by_input[Ports], bare_by_output[Ports], grants[Ports];
+  ports_t free, winners, input_busy, output_busy, metering;
   port_departures_t departures;
   reader_flits_t flits;
 
@@ -45,14 +45,21 @@ module weir_router
   end
 
   always_comb begin
+    for (int o = 0; o < Ports; o++) bare_by_output[o] = '0;
+    for (int i = 0; i < Ports; i++) begin
+      if (bare_by_input[i] != '0) for (int o = 0; o < Ports; o++) bare_by_output[o][i] = bare_by_input[i][o];
+    end
+  end
+
+  always_comb begin
     winners = '0;
     for (int o = 0; o < Ports; o++) winners |= grants[o];
   end
 
   for (genvar p = 0; p < Ports; p++) begin : g_port
-    logic [Vcs-1:0] port_open;
+    logic [Vcs-1:0] port_has_room;
     for (genvar vc = 0; vc < Vcs; vc++) begin : g_vc
-      assign open[vc][p] = port_open[vc];
+      assign has_room[vc][p] = port_has_room[vc];
     end
 
     weir_router_input u_input (
@@ -62,9 +69,11 @@ module weir_router
         .write_here_i(write_i.valid && write_i.ports[p]),
         .rx_kind_i(rx_kind_i[p]),
         .rx_flit_i(rx_flit_i[p]),
-        .open_i(open),
+        .free_i(free),
+        .hold_i,
+        .has_room_i(has_room),
         .request_o(by_input[p]),
-        .bare_o(bare[p]),
+        .bare_o(bare_by_input[p]),
         .won_i(winners[p]),
         .departure_o(departures[p]),
         .first_flit_o(flits[Readers*p]),
@@ -82,9 +91,10 @@ module weir_router
         .hold_i(hold_i[p]),
         .credit_valid_i(credit_valid_i[p]),
         .credit_i(credit_i[p]),
-        .open_o(port_open),
+        .free_o(free[p]),
+        .has_room_o(port_has_room),
         .requests_i(by_output[p]),
-        .bare_i(bare),
+        .bare_i(bare_by_output[p]),
         .grant_o(grants[p]),
         .departures_i(departures),
         .flits_i(flits),

@@ -15,9 +15,11 @@ module weir_router_input
     input rx_e rx_kind_i,
     input flit_t rx_flit_i,
 
-    input ports_t [Vcs-1:0] open_i,  // outputs that are free and have credit on each channel
+    input ports_t free_i,
+    input ports_t hold_i,
+    input ports_t [Vcs-1:0] has_room_i,  // outputs that have credit on each channel
     output ports_t request_o,  // one-hot
-    output logic bare_o,  // the packet takes its output for one cycle
+    output ports_t bare_o,  // outputs that their next packet would take for one cycle
     input logic won_i,
 
     output departure_t departure_o,
@@ -75,16 +77,20 @@ module weir_router_input
   ports_t [Vcs-1:0] waiting_q, bare_q;
 
   logic leaves, leaving_bare_q;
-  ports_t won_q, first_q, first_d;
-  vc_t request_vc, leaving_vc_q;
-  queue_t leaving_queue;
+  ports_t candidates, won_q, first_q;
+  ports_t [$bits(vc_t)-1:0] vc_bits;  // of the channel that would go to each output
+  queue_t leaving_queue_q;
   packet_t leaving;
   flits_t [Readers-1:0] remaining;
   readers_t is_free, starting_q;
 
-  assign leaving_queue = '{vc: leaving_vc_q, port: index_of(won_q)};
-  assign leaving = heads[leaving_queue];
-  assign departure_o = '{flits: leaving.flits, vc: leaving_vc_q, is_rate: leaving.is_rate, reader: starting_q[1]};
+  assign leaving = heads[leaving_queue_q];
+  assign departure_o = '{
+          flits: leaving.flits,
+          vc: leaving_queue_q.vc,
+          is_rate: leaving.is_rate,
+          reader: starting_q[1]
+      };
   assign leaves = starting_q != '0;
   assign busy_o = routed_q || waiting_q != '0 || remaining != '0 || credit_valid_o;
 
@@ -108,24 +114,18 @@ module weir_router_input
 
   // Round robin over outputs, then the highest channel. A queue that is giving up its head cannot ask.
   always_comb begin
-    automatic ports_t candidates = '0, bare = '0, ready = '0;
-    automatic ports_t vc_bits[$bits(vc_t)] = '{default: '0};
-    request_o = '0;
-    request_vc = '0;
-    bare_o = 1'b0;
-    first_d = '0;
+    automatic ports_t ready = '0;
+    {candidates, bare_o, request_o} = '0;
+    vc_bits = '0;
     if (waiting_q != '0) begin
       for (int vc = 0; vc < Vcs; vc++) begin
-        ready = waiting_q[vc] & open_i[vc];
+        ready = waiting_q[vc] & has_room_i[vc];
         candidates |= ready;
-        bare = (bare & ~ready) | (bare_q[vc] & ready);
+        bare_o = (bare_o & ~ready) | (bare_q[vc] & ready);
         for (int b = 0; b < $bits(vc_t); b++) vc_bits[b] = vc[b] ? vc_bits[b] | ready : vc_bits[b] & ~ready;
       end
-      candidates &= ~won_q;
+      candidates &= free_i & ~hold_i & ~won_q;
       if (is_free != '0) request_o = pick(candidates, first_q);
-      first_d = above_pick(candidates, first_q);
-      for (int b = 0; b < $bits(vc_t); b++) request_vc[b] = (vc_bits[b] & request_o) != '0;
-      bare_o = (bare & request_o) != '0;
     end
   end
 
@@ -134,24 +134,25 @@ module weir_router_input
     starting_q <= won_i ? is_free & -is_free : '0;
     won_q <= won_i ? request_o : '0;
     credit_valid_o <= leaves;
-    if (won_i) begin
-      first_q <= first_d;
-      leaving_vc_q <= request_vc;
-      leaving_bare_q <= bare_o;
+    if (won_i) first_q <= above_pick(candidates, first_q);
+    if (waiting_q != '0) begin  // they count only after a win, which is known late
+      for (int b = 0; b < $bits(vc_t); b++) leaving_queue_q.vc[b] <= (vc_bits[b] & request_o) != '0;
+      leaving_queue_q.port <= index_of(request_o);
+      leaving_bare_q <= (bare_o & request_o) != '0;
     end
     if (leaves) begin
       automatic packet_t next = next_packet[leaving.first_cell];
-      emptied = leaving.first_cell == tails[leaving_queue];
+      emptied = leaving.first_cell == tails[leaving_queue_q];
       credit_o <= '{vc: leaving.arrived_on, flits: leaving.flits};
-      heads[leaving_queue] <= next;
-      bare_q[leaving_queue.vc][leaving_queue.port] <= is_bare(next);
-      if (emptied) waiting_q[leaving_queue.vc][leaving_queue.port] <= 1'b0;
+      heads[leaving_queue_q] <= next;
+      bare_q[leaving_queue_q.vc][leaving_queue_q.port] <= is_bare(next);
+      if (emptied) waiting_q[leaving_queue_q.vc][leaving_queue_q.port] <= 1'b0;
     end
     if (routed_q) begin
       automatic queue_t queue = '{vc: turns[{routed_packet_q.arrived_on, routed_port_q}], port: routed_port_q};
       tails[queue] <= routed_packet_q.first_cell;
       waiting_q[queue.vc][queue.port] <= 1'b1;
-      if (waiting_q[queue.vc][queue.port] && !(emptied && queue == leaving_queue)) begin
+      if (waiting_q[queue.vc][queue.port] && !(emptied && queue == leaving_queue_q)) begin
         next_packet[tails[queue]] <= routed_packet_q;
       end else begin
         heads[queue] <= routed_packet_q;
