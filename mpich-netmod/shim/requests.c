@@ -19,7 +19,9 @@ void MPIDI_WEIR_end_wait(struct weir_wait* wait) {
   if (wait->failed) MPIR_Comm_release(wait->failed);
 }
 
-MPIR_Comm* MPIDI_WEIR_failed_comm(void) { return current_wait->failed; }
+MPIR_Comm* MPIDI_WEIR_failed_comm(MPIR_Comm* otherwise) {
+  return current_wait && current_wait->failed ? current_wait->failed : otherwise;
+}
 
 static int look_at(MPIR_Request* persistent, MPI_Status* status) {
   const MPIR_Request_kind_t kind = persistent->kind;

@@ -21,7 +21,7 @@ struct weir_wait {
 
 struct weir_wait* MPIDI_WEIR_begin_wait(struct weir_wait* wait);
 void MPIDI_WEIR_end_wait(struct weir_wait* wait);
-struct MPIR_Comm* MPIDI_WEIR_failed_comm(void);
+struct MPIR_Comm* MPIDI_WEIR_failed_comm(struct MPIR_Comm* otherwise);
 
 #define MPIDI_WEIR_WAITING(only_looks) \
   struct weir_wait waiting             \

@@ -8,7 +8,7 @@ function(mpich_suite_test name pattern)
 endfunction()
 
 set(one_of_each attr/attrt group/grouptest topo/distgraph1 comm/comm_idup_nb datatype/sendrecvt2 part/multipart
-  pt2pt/anyall coll/nonblocking2 coll/p_order rma/reqops)
+  pt2pt/anyall coll/nonblocking2 coll/p_order rma/reqops "coll/bcast 4 arg=-type=MPI_INT arg=-count=512")
 list(JOIN one_of_each "|" one_of_each)
 mpich_suite_test(MpichSuite.OneOfEachFolder "^(${one_of_each}) " --compute none)
 
