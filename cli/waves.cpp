@@ -104,7 +104,9 @@ void require_rtl(const Machine& machine) {
 
 std::string file_stem(const manager::Switch& target) {
   std::string stem = target.name;
-  std::ranges::replace(stem, '/', '_');
+  std::ranges::replace_if(
+      stem, [](unsigned char letter) { return std::isalnum(letter) == 0 && letter != '.' && letter != '-'; },
+      '_');
   return stem;
 }
 

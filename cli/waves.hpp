@@ -17,7 +17,7 @@ manager::SwitchId find_switch(const manager::Network& network, const std::string
 // Refuses a machine whose switches the design's RTL could not stand in for.
 void require_rtl(const Machine& machine);
 
-// A switch's name as the start of a file's.
+// A switch's name as the start of a file's, which make and the shell take as one plain word.
 std::string file_stem(const manager::Switch& target);
 
 // Does nothing without --waves.

@@ -13,5 +13,5 @@ set(CPACK_DEBIAN_PACKAGE_SECTION science)
 set(CPACK_DEBIAN_PACKAGE_SHLIBDEPS ON)
 set(CPACK_DEBIAN_PACKAGE_DEPENDS "gcc, libc6-dev, libfabric1 (>= 1.17)")  # beyond what the libraries show
 set(CPACK_DEBIAN_PACKAGE_RECOMMENDS "g++, gfortran, libfabric-dev")
-set(CPACK_DEBIAN_PACKAGE_SUGGESTS "gdb, libfabric-bin, sqlite3, valgrind")
+set(CPACK_DEBIAN_PACKAGE_SUGGESTS "gdb, gtkwave, libfabric-bin, make, sqlite3, valgrind, verilator, zlib1g-dev")
 include(CPack)

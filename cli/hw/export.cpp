@@ -43,7 +43,8 @@ void check_folder(const fs::path& folder, bool overwrite) {
 
 // Two switches with one link between them. The root of a tree then has a child on every port, and so uses
 // every ALU, and the other switch has a parent.
-void plan_exercise(RunOptions& run, const hw::Configuration& shape) {
+void plan_exercise(RunOptions& run, const design::Design& design) {
+  const hw::Configuration& shape = design.shape;
   constexpr unsigned most_short_bytes = 256, most_long_packets = 10;
   const unsigned hosts = std::min(shape.ports - 1, shape.hosts / 2);
   run.machine.ranks = 2 * hosts;
@@ -53,6 +54,8 @@ void plan_exercise(RunOptions& run, const hw::Configuration& shape) {
       weir_root() / "libexec/weir-exercise", std::to_string(shape.operators), std::to_string(shape.types),
       std::to_string(std::min(shape.group_slots * shape.slot_bytes, most_short_bytes)),
       std::to_string(std::min(shape.window_slots + 2, most_long_packets) * shape.packet_bytes)};
+  for (const design::CustomOperator& custom : design.custom)
+    run.job.command.insert(run.job.command.end(), {custom.name, design::twin_library(custom)});
 }
 
 // Runs the job. Returns the vectors of the switches that are named.
@@ -97,7 +100,7 @@ int execute(ExportOptions options, const Command& command) {
   for (const char* name : {"-n", "--ppn", "--placement", "--switch"}) {
     if (!has_program && command.was_given(name)) refuse("{} needs a program, after --", name);
   }
-  if (!has_program) plan_exercise(run, design.shape);
+  if (!has_program) plan_exercise(run, design);
   if (options.switches.empty()) options.switches = {"rank:0"};
   if (!has_program) options.switches.push_back(fmt::format("rank:{}", asked.ranks - 1));
 

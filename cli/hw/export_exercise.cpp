@@ -1,16 +1,18 @@
 // The MPI program from which `weir hw export` records vectors, unless it is given another. It makes a switch
 // do all that it can, with awkward numbers.
 //
-// Usage: weir-exercise OPERATORS TYPES SHORT_BYTES LONG_BYTES, where the first two are the configuration's
-// masks.
-#include <mpi.h>
+// Usage: weir-exercise OPERATORS TYPES SHORT_BYTES LONG_BYTES [NAME TWIN]...
+// The first two are the configuration's masks. Each custom operator is given with its twin's library.
+#include <mpix_weir.h>
 
+#include <algorithm>
 #include <bit>
 #include <cstring>
 #include <random>
 #include <string>
 #include <vector>
 
+#include "host-lib/kernels/twin.hpp"
 #include "hw/configuration.hpp"
 
 namespace {
@@ -19,8 +21,8 @@ using namespace weir;
 using Bytes = std::vector<std::byte>;
 
 // In the order of hw::Operator and hw::ElementType. MPI has no bfloat16, and no pairs with unsigned values.
-const std::array operators{MPI_SUM,  MPI_PROD, MPI_MIN,  MPI_MAX,  MPI_MINLOC, MPI_MAXLOC,
-                           MPI_LAND, MPI_LOR,  MPI_LXOR, MPI_BAND, MPI_BOR,    MPI_BXOR};
+const std::array built_in{MPI_SUM,  MPI_PROD, MPI_MIN,  MPI_MAX,  MPI_MINLOC, MPI_MAXLOC,
+                          MPI_LAND, MPI_LOR,  MPI_LXOR, MPI_BAND, MPI_BOR,    MPI_BXOR};
 const std::array values{MPI_INT8_T,     MPI_UINT8_T,       MPI_INT16_T, MPI_UINT16_T,
                         MPI_INT32_T,    MPI_UINT32_T,      MPI_INT64_T, MPI_UINT64_T,
                         MPIX_C_FLOAT16, MPI_DATATYPE_NULL, MPI_FLOAT,   MPI_DOUBLE};
@@ -30,6 +32,17 @@ MPI_Datatype datatype(hw::Operator op, hw::ElementType type) {
   if (hw::is_float(type)) return type == hw::ElementType::float32 ? MPI_FLOAT_INT : MPI_DOUBLE_INT;
   if (type == hw::ElementType::int32) return MPI_2INT;
   return type == hw::ElementType::int64 ? MPI_LONG_INT : MPI_DATATYPE_NULL;
+}
+
+// Of the values that a custom operator takes or, if it takes none, of its lanes.
+MPI_Datatype datatype(const operators::TwinTable& twin) {
+  if (twin.value_is_float) return twin.value_bytes == sizeof(float) ? MPI_FLOAT : MPI_DOUBLE;
+  if (twin.value_bytes != 0)
+    return values.at(2 * std::countr_zero(twin.value_bytes) + (twin.value_is_signed ? 0 : 1));
+  MPI_Datatype lane = MPI_DATATYPE_NULL;
+  MPI_Type_contiguous(static_cast<int>(twin.lane_bytes), MPI_BYTE, &lane);
+  MPI_Type_commit(&lane);
+  return lane;
 }
 
 class Exercise {
@@ -43,7 +56,19 @@ class Exercise {
   void reduce(hw::Operator op, hw::ElementType type, std::size_t bytes) {
     Bytes vector = numbers(bytes, hw::size_of(type));
     MPI_Allreduce(MPI_IN_PLACE, vector.data(), static_cast<int>(bytes / hw::element_bytes(op, type)),
-                  datatype(op, type), operators.at(static_cast<std::size_t>(op)), MPI_COMM_WORLD);
+                  datatype(op, type), built_in.at(static_cast<std::size_t>(op)), MPI_COMM_WORLD);
+  }
+
+  // About `bytes` cross the switch.
+  void reduce_custom(const char* name, const host::Twin& twin, std::size_t bytes) {
+    const std::size_t count = std::max<std::size_t>(1, bytes / twin.table().partial_bytes);
+    const std::size_t size = twin.has_values() ? twin.table().value_bytes : twin.table().lane_bytes;
+    Bytes vector = numbers(count * size, std::min(size, sizeof(double)));
+    MPI_Op op = MPI_OP_NULL;
+    MPIX_Op_bind(name, &op);
+    MPI_Allreduce(MPI_IN_PLACE, vector.data(), static_cast<int>(count), datatype(twin.table()), op,
+                  MPI_COMM_WORLD);
+    MPI_Op_free(&op);
   }
 
   void move_data(MPI_Comm group) {
@@ -99,7 +124,7 @@ class Exercise {
 }  // namespace
 
 int main(int argc, char** argv) {
-  if (argc != 5) return 2;
+  if (argc < 5) return 2;
   MPI_Init(&argc, &argv);
   hw::Configuration shape{};
   shape.operators = std::stoul(argv[1]);
@@ -108,14 +133,18 @@ int main(int argc, char** argv) {
 
   Exercise exercise;
   std::vector<std::pair<hw::Operator, hw::ElementType>> reductions;
-  for (std::size_t i = 0; i < operators.size() * values.size(); ++i) {
-    const auto op = static_cast<hw::Operator>(i % operators.size());
-    const auto type = static_cast<hw::ElementType>(i / operators.size());
+  for (std::size_t i = 0; i < built_in.size() * values.size(); ++i) {
+    const auto op = static_cast<hw::Operator>(i % built_in.size());
+    const auto type = static_cast<hw::ElementType>(i / built_in.size());
     if (hw::computes(shape, op, type) && datatype(op, type) != MPI_DATATYPE_NULL)
       reductions.emplace_back(op, type);
   }
   for (const auto& [op, type] : reductions) exercise.reduce(op, type, short_bytes);
   if (!reductions.empty()) exercise.reduce(reductions.front().first, reductions.front().second, long_bytes);
+  for (int i = 5; i + 1 < argc; i += 2) {
+    for (const std::size_t bytes : {short_bytes, long_bytes})
+      exercise.reduce_custom(argv[i], host::Twin(argv[i + 1]), bytes);
+  }
   exercise.move_data(MPI_COMM_WORLD);
   exercise.send_messages();
 

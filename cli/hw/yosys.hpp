@@ -20,6 +20,7 @@ class Yosys {
   // The one that $WEIR_YOSYS names, or else conda-forge's, which is installed in the cache if need be.
   Yosys();
 
+  [[nodiscard]] const std::string& program() const { return program_; }
   [[nodiscard]] const std::string& version() const { return version_; }
 
   // A file of the cache, in Yosys' JSON. Designs in which the module comes out alike share it.

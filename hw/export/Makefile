@@ -34,7 +34,8 @@ build/rtl-board/replay: $(RTL) $(BOARD_TB) | build
 	$(VERILATE) --top-module weir_board_tb $^
 
 # The board is three modules and wires. Each is synthesised once, and takes the place of its RTL in one testbench.
-build/netlist-core/replay: netlist/cells.vlt $(filter-out %/weir_core.sv,$(RTL)) build/weir_core.v $(CORE_TB)
+# The core's ALUs are alike and most of its logic, so they share one netlist.
+build/netlist-core/replay: netlist/cells.vlt $(filter %_pkg.sv,$(RTL)) build/weir_alu.v build/weir_core.v $(CORE_TB)
 	$(VERILATE) --top-module weir_core_tb $^ -v build/cells_sim.v
 
 build/netlist-board/replay: netlist/cells.vlt $(filter-out %/weir_port.sv %/weir_registers.sv,$(RTL)) \
@@ -42,10 +43,13 @@ build/netlist-board/replay: netlist/cells.vlt $(filter-out %/weir_port.sv %/weir
 	$(VERILATE) --top-module weir_board_tb $^ -v build/cells_sim.v
 
 # Yosys has no simulation models of UltraScale+ block RAMs and DSPs, so these netlists use LUTs for them.
-SYNTHESISE = read_slang -DSYNTHESIS --unroll-limit 100000 --top $* $(RTL); \
+SYNTHESISE = read_slang -DSYNTHESIS --unroll-limit 100000 --top $* $(BOXES) $(RTL); \
   synth_xilinx -family xcup -flatten -noiopad -noclkbuf -nowidelut -nobram -nodsp; tee -o build/$*.cells stat; \
-  techmap -map netlist/luts.v; splitnets; opt_clean -purge; write_verilog -noattr $@; \
+  techmap -map netlist/luts.v; techmap -wb -autoproc -map +/xilinx/cells_sim.v t:CARRY4; \
+  splitnets; opt_clean -purge; write_verilog -noattr $@; \
   write_file build/cells_sim.v +/xilinx/cells_sim.v
+
+build/weir_core.v: BOXES := --blackboxed-module weir_alu
 
 build/%.v: $(RTL) netlist/luts.v | build
 	$(YOSYS) -q -l build/$*.log -w 'Resizing cell port' -p '$(SYNTHESISE)'

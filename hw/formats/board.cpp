@@ -60,6 +60,14 @@ std::vector<Struct> outer_structs(const Description& description, const Board& b
   return outer;
 }
 
+std::vector<Enum> enums_of(const Description& description, const Configuration& configuration) {
+  std::vector<Enum> enums = description.enums;
+  Enum& operators = *std::ranges::find(enums, "operator", &Enum::name);
+  for (const CustomOperator& custom : configuration.custom)
+    operators.values.push_back("custom_" + custom.module);
+  return enums;
+}
+
 std::string cpp_leaf_values(const Description& description) {
   std::string out =
       "#pragma once\n\n#include <vector>\n\n#include \"hw/formats.hpp\"\n\nnamespace weir::hw {\n\n"

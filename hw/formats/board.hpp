@@ -32,6 +32,9 @@ std::vector<Leaf> leaves(const Description& description, const Struct& type,
 // The board's structs, and those of the description that are part of no other.
 std::vector<Struct> outer_structs(const Description& description, const Board& board);
 
+// The description's, with the configuration's custom operators after the others.
+std::vector<Enum> enums_of(const Description& description, const Configuration& configuration);
+
 // For each struct, a C++ function that lists the values of its leaves.
 std::string cpp_leaf_values(const Description& description);
 

@@ -86,10 +86,11 @@ std::string c_header(const Description& description, const Board& board, const C
   for (const auto& [name, value] : configuration.parameters) out += define(name, value);
   out += define("operators", fmt::format("{:#x}", description.mask("operator", configuration.operators)));
   out += define("types", fmt::format("{:#x}", description.mask("element_type", configuration.types)));
+  out += define("custom_operators", configuration.custom.size());
   out += "\n";
   for (const Register& each : board.registers)
     out += define("reg_" + each.name, fmt::format("{:#04x}", each.offset), each.access + ": " + each.doc);
-  for (const Enum& type : description.enums) out += enum_text(type);
+  for (const Enum& type : enums_of(description, configuration)) out += enum_text(type);
   for (const Struct& type : outer_structs(description, board))
     out += struct_text(type, leaves(description, type, configuration));
   return out + closing;

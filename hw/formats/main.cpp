@@ -4,14 +4,21 @@
 #include <fmt/os.h>
 
 #include <filesystem>
+#include <fstream>
+#include <sstream>
 
 #include "hw/formats/board.hpp"
 
 namespace {
 
-void write(const std::filesystem::path& path, const std::string& text) {
+// A file that would not change keeps its date, or every switch would be Verilated again.
+void write(const std::filesystem::path& path, const std::string& body) {
+  const std::string text = "// Generated from hw/formats/. Do not edit.\n" + body;
+  std::ostringstream earlier;
+  earlier << std::ifstream(path).rdbuf();
+  if (earlier.str() == text) return;
   std::filesystem::create_directories(path.parent_path());
-  fmt::output_file(path.string()).print("// Generated from hw/formats/. Do not edit.\n{}", text);
+  fmt::output_file(path.string()).print("{}", text);
 }
 
 }  // namespace

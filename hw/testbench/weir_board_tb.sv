@@ -135,6 +135,7 @@ module weir_board_tb;
     expect_register(RegFlitBits, FlitBits);
     expect_register(RegOperators, 32'(Operators));
     expect_register(RegTypes, 32'(Types));
+    expect_register(RegCustomOperators, CustomOperators);
     expect_register(8'hfc, 0, 2'b10);
     write_register(RegIdentity, 0, 2'b10);
     write_register(RegStore, 32'h100, 2'b10);

@@ -20,13 +20,6 @@ std::vector<std::string> names_in(unsigned mask, std::span<const std::string_vie
   return chosen;
 }
 
-formats::Configuration with_custom(const Design& design) {
-  formats::Configuration configuration = described(design.shape);
-  for (const CustomOperator& custom : design.custom)
-    configuration.custom.push_back({custom.name, custom.bits, custom.latency});
-  return configuration;
-}
-
 }  // namespace
 
 const formats::Description& description() {
@@ -41,6 +34,13 @@ formats::Configuration described(const hw::Configuration& shape) {
   for (const Parameter& parameter : parameters())
     configuration.parameters[std::string(parameter.name)] = static_cast<int>(shape.*parameter.member);
   configuration.derive();
+  return configuration;
+}
+
+formats::Configuration with_custom(const Design& design) {
+  formats::Configuration configuration = described(design.shape);
+  for (const CustomOperator& custom : design.custom)
+    configuration.custom.push_back({custom.name, custom.bits, custom.latency});
   return configuration;
 }
 

@@ -11,6 +11,7 @@ namespace weir::design {
 // hw/formats/formats.toml as this Weir was built with it, and a shape as the generator takes it.
 const formats::Description& description();
 formats::Configuration described(const hw::Configuration& shape);
+formats::Configuration with_custom(const Design& design);
 
 // Of the longest header.
 unsigned header_bits(const hw::Configuration& shape);

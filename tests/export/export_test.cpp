@@ -3,6 +3,7 @@
 #include <set>
 #include <sstream>
 
+#include "cli/hw/yosys.hpp"
 #include "tests/cli/weir.hpp"
 
 namespace weir::test {
@@ -38,6 +39,22 @@ class Export : public testing::Test {
   void expect_passes(const std::string& targets, unsigned tests) const {
     EXPECT_EQ(succeed("make -C board " + targets + " >log && grep -c ^PASS log || { tail log; false; }"),
               fmt::format("{}\n", tests));
+  }
+
+  // mine.toml: `tiny` with one of Weir's operators and one of a user's own.
+  void write_custom_switch() const {
+    folder.write("mine.toml", "base = 'tiny'\ncustom_operators = ['exact_sum', 'larger']\n");
+    folder.write("larger/larger.sv", R"(module larger #(localparam int unsigned Bits = 16, Latency = 1) (
+        input logic clk_i, valid_i, input logic [Bits-1:0] left_i, right_i, output logic [Bits-1:0] result_o);
+      always_ff @(posedge clk_i) if (valid_i) result_o <= left_i > right_i ? left_i : right_i;
+    endmodule
+)");
+    folder.write("larger/lane.hpp", "using Short = unsigned short;");
+    folder.write("larger/larger.cpp", R"(#include "lane.hpp"
+    struct Twin {
+      using Lane = Short;
+      static Lane combine(Lane left, Lane right) { return left > right ? left : right; }
+    };)");
   }
 
   static constexpr const char* vectors = "board/vectors/group0.switch0.txt";
@@ -105,6 +122,16 @@ TEST_F(Export, HasAHeaderThatMakesTheManagersRows) {
   EXPECT_EQ(succeed(fmt::format("./rows | grep -cxFf - {}", vectors)), "3\n");
 }
 
+TEST_F(Export, TakesItsCustomOperatorsAlong) {
+  write_custom_switch();
+  succeed("weir hw export mine.toml --out made && mv made board && rm -r larger && make -C board lint");
+  EXPECT_THAT(read_file(folder / "board/include/weir_switch.h"),
+              AllOf(HasSubstr("WEIR_OP_BIT_XOR,\n  WEIR_OP_CUSTOM_EXACT_SUM,\n  WEIR_OP_CUSTOM_LARGER,"),
+                    HasSubstr("WEIR_CUSTOM_OPERATORS 2")));
+  EXPECT_THAT(read_file(folder / "board/registers.md"), HasSubstr("13 `custom_larger`"));
+  succeed("weir hw export board/switch.toml --out again && diff -r board again");
+}
+
 TEST_F(Export, RecordsTheUsersOwnProgram) {
   succeed("weir hw export tiny --out board -n 4 --switch leaf1 --switch rank:0 -- cg 16");
   EXPECT_EQ(read_file(folder / "board/vectors.f"), "vectors/leaf0.txt\nvectors/leaf1.txt\n");
@@ -146,9 +173,17 @@ TEST_F(FullExport, NoticesAnOutputThatIsNotHeld) {
   expect_failure("make -C board test-board", "NeverOverflows");
 }
 
-TEST_F(FullExport, PassesInAShapeOfItsOwn) {
-  succeed("weir hw export tiny --set switch.ports=3 --set switch.flit_bits=512 --out board");
+TEST_F(FullExport, TestsCustomOperatorsInAShapeOfItsOwn) {
+  write_custom_switch();
+  succeed("weir hw export mine.toml --set switch.ports=3 --set switch.flit_bits=512 --out board");
   expect_passes("lint test", 4);
+  replace("board/rtl/operators/larger/larger.sv", "left_i > right_i", "$signed(left_i) > $signed(right_i)");
+  expect_failure("make -C board test-core", "sends the wrong flit");
+}
+
+TEST_F(FullExport, PassesAsANetlist) {
+  succeed("weir hw export tiny --out board");
+  expect_passes(fmt::format("netlist YOSYS='{}'", area::Yosys().program()), 4);
 }
 
 TEST_F(FullExport, PassesAsTheStandardSwitch) {

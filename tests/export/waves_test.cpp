@@ -12,7 +12,8 @@ TEST(Waves, RefusesWhatItCannotTraceBeforeTheRun) {
   const TemporaryFolder folder;
   folder.write("leaf1.fst", "mine");
   const std::map<std::string, std::string> refusals{
-      {"run -n 64 --waves leaf9 cg", "no switch 'leaf9'; this network has leaf0 to leaf7, spine0 to spine3, and rank:N"},
+      {"run -n 64 --waves leaf9 cg",
+       "no switch 'leaf9'; this network has leaf0 to leaf7, spine0 to spine3, and rank:N"},
       {"bench barrier -n 9 --set topology.kind=torus --waves leaf0", "has node0 to node8"},
       {"traffic -n 4 --pattern incast --waves rank:4", "rank:4: '4' is out of range"},
       {"run --waves leaf0 --window 10us cg", "is not two simulated times, as in 10us:12us"},
@@ -105,7 +106,8 @@ TEST_F(FullWaves, ShowEachFlitOfThePacketLogAndChangeNothing) {
   ASSERT_GT(expected.size(), 100);
 
   for (const char* engine : {"fast", "rtl", "check"}) {
-    const std::string options = fmt::format("--engine {0} --out {0} --waves leaf1 --window 25.6us:76.8us", engine);
+    const std::string options =
+        fmt::format("--engine {0} --out {0} --waves leaf1 --window 25.6us:76.8us", engine);
     EXPECT_EQ(in_folder(run + options + " cg 16").out, plain);
     const Trace trace = read_vcd(in_folder(fmt::format("fst2vcd {}/leaf1.fst", engine)).out);
     EXPECT_EQ(trace.flits, expected) << engine;
@@ -117,7 +119,9 @@ TEST_F(FullWaves, ShowEachFlitOfThePacketLogAndChangeNothing) {
 TEST_F(FullWaves, ComeFromBenchAndTraffic) {
   in_folder("weir bench allreduce -m 8:4K -i 2 --waves rank:0" + tiny);
   EXPECT_GT(read_vcd(in_folder("fst2vcd leaf0.fst").out).flits.size(), 100);
-  in_folder("weir traffic --pattern incast --size 16K --set congestion.scheme=dcqcn --waves leaf0 --overwrite" + tiny);
+  in_folder(
+      "weir traffic --pattern incast --size 16K --set congestion.scheme=dcqcn --waves leaf0 --overwrite" +
+      tiny);
   EXPECT_GT(read_vcd(in_folder("fst2vcd leaf0.fst").out).flits.size(), 1000);
 }
 

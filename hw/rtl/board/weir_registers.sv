@@ -91,6 +91,7 @@ module weir_registers
         RegOperators: axil_rdata_o <= 32'(Operators);
         RegTypes: axil_rdata_o <= 32'(Types);
         RegStatus: axil_rdata_o <= 32'({metering_i, idle_i});
+        RegCustomOperators: axil_rdata_o <= CustomOperators;
         RegRowLow: axil_rdata_o <= row_q[0];
         RegRowHigh: axil_rdata_o <= row_q[1];
         RegPortsLow: axil_rdata_o <= ports_q[0];
