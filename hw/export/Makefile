@@ -43,16 +43,19 @@ build/netlist-board/replay: netlist/cells.vlt $(filter-out %/weir_port.sv %/weir
 	$(VERILATE) --top-module weir_board_tb $^ -v build/cells_sim.v
 
 # Yosys has no simulation models of UltraScale+ block RAMs and DSPs, so these netlists use LUTs for them.
-SYNTHESISE = read_slang -DSYNTHESIS --unroll-limit 100000 --top $* $(BOXES) $(RTL); \
+RUN_YOSYS = $(YOSYS) -q -l build/$*.log -w 'Resizing cell port' -w 'tri-state logic'
+READ = read_slang -DSYNTHESIS --unroll-limit 100000 --top $*
+SYNTHESISE = hierarchy -check -top $*; \
   synth_xilinx -family xcup -flatten -noiopad -noclkbuf -nowidelut -nobram -nodsp; tee -o build/$*.cells stat; \
   techmap -map netlist/luts.v; techmap -wb -autoproc -map +/xilinx/cells_sim.v t:CARRY4; \
   splitnets; opt_clean -purge; write_verilog -noattr $@; \
   write_file build/cells_sim.v +/xilinx/cells_sim.v
 
-build/weir_core.v: BOXES := --blackboxed-module weir_alu
-
 build/%.v: $(RTL) netlist/luts.v | build
-	$(YOSYS) -q -l build/$*.log -w 'Resizing cell port' -p '$(SYNTHESISE)'
+	$(RUN_YOSYS) -p '$(READ) $(RTL); $(SYNTHESISE)'
+
+build/weir_core.v: build/%.v: build/weir_alu.v
+	$(RUN_YOSYS) -p 'read_verilog -lib $<; $(READ) $(filter-out %/weir_alu.sv,$(RTL)); $(SYNTHESISE)'
 
 lint:
 	$(VERILATOR) --lint-only -Wall --assert --top-module weir_board waivers.vlt -f files.f
