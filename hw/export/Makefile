@@ -35,7 +35,8 @@ build/rtl-board/replay: $(RTL) $(BOARD_TB) | build
 
 # The board is three modules and wires. Each is synthesised once, and takes the place of its RTL in one testbench.
 # The core's ALUs are alike and most of its logic, so they share one netlist.
-build/netlist-core/replay: netlist/cells.vlt $(filter %_pkg.sv,$(RTL)) build/weir_alu.v build/weir_core.v $(CORE_TB)
+build/netlist-core/replay: netlist/cells.vlt $(filter %_pkg.sv rtl/operators/%,$(RTL)) \
+    build/weir_alu.v build/weir_core.v $(CORE_TB)
 	$(VERILATE) --top-module weir_core_tb $^ -v build/cells_sim.v
 
 build/netlist-board/replay: netlist/cells.vlt $(filter-out %/weir_port.sv %/weir_registers.sv,$(RTL)) \

@@ -16,8 +16,7 @@ module weir_board_tb;
   ports_t rx_clk_i, rx_tvalid_i, rx_tlast_i, rx_tuser_i, rx_tready_o;
   ports_t tx_clk_i, tx_tvalid_o, tx_tlast_o, tx_tready_i;
   flit_t [Ports-1:0] rx_tdata_i, tx_tdata_o;
-  logic axil_awvalid_i = 1'b0, axil_wvalid_i = 1'b0, axil_bready_i = 1'b0;
-  logic axil_arvalid_i = 1'b0, axil_rready_i = 1'b0;
+  logic axil_awvalid_i, axil_wvalid_i, axil_bready_i, axil_arvalid_i, axil_rready_i;
   logic axil_awready_o, axil_wready_o, axil_bvalid_o, axil_arready_o, axil_rvalid_o;
   logic [7:0] axil_awaddr_i, axil_araddr_i;
   logic [31:0] axil_wdata_i, axil_rdata_o;
@@ -65,36 +64,49 @@ module weir_board_tb;
     );
   end
 
-  // The bus is driven and read between rising edges.
+  // The bus is read just after a rising edge, and driven from flip-flops at the falling one, as in weir_core_tb.
+  logic writing = 1'b0, reading = 1'b0, takes_answer = 1'b0;
+  logic [7:0] address;
+  logic [31:0] data;
+
+  always @(negedge clk_i) begin
+    {axil_awvalid_i, axil_wvalid_i, axil_awaddr_i, axil_wdata_i} <= {writing, writing, address, data};
+    {axil_arvalid_i, axil_araddr_i, axil_bready_i, axil_rready_i} <= {reading, address, takes_answer, takes_answer};
+  end
+
+  task automatic next_cycle();
+    @(posedge clk_i) #1;
+  endtask
+
   int waited = 0;
   task automatic await_bus();
     if (++waited > 100) $fatal(1, "FAIL: the registers do not answer");
-    @(negedge clk_i);
+    next_cycle();
   endtask
 
   task automatic write_register(logic [7:0] offset, logic [31:0] value, logic [1:0] response = 2'b00);
-    {axil_awvalid_i, axil_awaddr_i, axil_wvalid_i, axil_wdata_i} = {1'b1, offset, 1'b1, value};
+    {writing, address, data} = {1'b1, offset, value};
     waited = 0;
     while (!axil_awready_o || !axil_wready_o) await_bus();
     await_bus();
-    {axil_awvalid_i, axil_wvalid_i, axil_bready_i} = 3'b001;
+    {writing, takes_answer} = 2'b01;
     while (!axil_bvalid_o) await_bus();
     if (axil_bresp_o !== response) $fatal(1, "FAIL: a write to %h gets response %b", offset, axil_bresp_o);
     await_bus();
-    axil_bready_i = 1'b0;
+    takes_answer = 1'b0;
   endtask
 
   task automatic expect_register(logic [7:0] offset, logic [31:0] value, logic [1:0] response = 2'b00);
-    {axil_arvalid_i, axil_araddr_i} = {1'b1, offset};
+    {reading, address} = {1'b1, offset};
     waited = 0;
     while (!axil_arready_o) await_bus();
     await_bus();
-    {axil_arvalid_i, axil_rready_i} = 2'b01;
+    {reading, takes_answer} = 2'b01;
     while (!axil_rvalid_o) await_bus();
     if (axil_rdata_o !== value || axil_rresp_o !== response)
       $fatal(1, "FAIL: register %h reads %h, not %h, with response %b", offset, axil_rdata_o, value, axil_rresp_o);
     await_bus();
-    axil_rready_i = 1'b0;
+    takes_answer = 1'b0;
   endtask
 
   task automatic store(vector_t vector);
@@ -115,7 +127,7 @@ module weir_board_tb;
   task automatic await_output(int index, port_t port);
     for (int cycles = 0; missing[port] <= index; cycles++) begin
       if (cycles > Patience) $fatal(1, "FAIL %s: port %0d does not send this packet", place_of(index), port);
-      @(negedge clk_i);
+      next_cycle();
     end
   endtask
 
@@ -124,9 +136,9 @@ module weir_board_tb;
   initial begin
     int total;
     read_vectors();
-    repeat (32) @(negedge clk_i);
+    repeat (32) next_cycle();
     rst_ni = 1'b1;
-    repeat (8) @(negedge clk_i);
+    repeat (8) next_cycle();
     running = 1'b1;
 
     expect_register(RegIdentity, Identity);
@@ -147,11 +159,11 @@ module weir_board_tb;
       else while (released < index || (released < vectors.size() && !is_write(released))) released++;
       if (vector.kind == FlitOut) await_output(index, port_t'(vector.port));
     end
-    repeat (8 * FifoFlits) @(negedge clk_i);
+    repeat (8 * FifoFlits) next_cycle();
     for (int cycles = 0; settled != '1; cycles++) begin
       if (cycles > Patience)
         $fatal(1, "FAIL %s: ports %b send packets that are not in it, or keep credits", file_name, ~settled);
-      @(negedge clk_i);
+      next_cycle();
     end
 
     expect_register(RegDroppedLow, 32'(spoilt));

@@ -7,7 +7,7 @@ module weir_core_tb;
 
   localparam longint Period = longint'(RatePeriod);
 
-  logic clk_i = 1'b0, rst_ni, tick_i, metering_o, idle_o;
+  logic clk_i = 1'b1, rst_ni, tick_i, metering_o, idle_o;
   ports_t rx_valid_i, credit_valid_o, tx_valid_o, tx_hold_i, credit_valid_i;
   flit_t [Ports-1:0] rx_flit_i, tx_flit_o;
   credit_t [Ports-1:0] credit_o, credit_i;
@@ -15,13 +15,29 @@ module weir_core_tb;
 
   weir_core dut (.*);
 
+  // The inputs come from flip-flops, for Verilator 5.006 can leave logic stale whose input a task has changed.
+  logic resetting = 1'b1, tick = 1'b0;
+  ports_t rx_valid = '0, credit_valid = '0;
+  flit_t [Ports-1:0] rx_flit;
+  credit_t [Ports-1:0] credit;
+  write_t write = '0;
+
+  assign tx_hold_i = '0;
+
+  always @(negedge clk_i) begin
+    {rst_ni, tick_i, write_i} <= {!resetting, tick, write};
+    {rx_valid_i, credit_valid_i} <= {rx_valid, credit_valid};
+    rx_flit_i <= rx_flit;
+    credit_i <= credit;
+  end
+
   longint cycle = 0;
   int next = 0, flits = 0, credits = 0;
 
   task automatic clock();
-    #1 clk_i = 1'b1;
     #1 clk_i = 1'b0;
-    {rx_valid_i, credit_valid_i, write_i, tick_i} = '0;
+    #1 clk_i = 1'b1;
+    #1 {rx_valid, credit_valid, write, tick} = '0;
   endtask
 
   function automatic void compare(string what, logic valid, flit_t sent, vector_t vector);
@@ -41,9 +57,9 @@ module weir_core_tb;
       if (vector.cycle < cycle) $fatal(1, "FAIL %s: its cycle is past", place_of(next));
       if (vector.cycle > cycle) break;
       case (vector.kind)
-        Write: write_i = write_of(vector);
-        FlitIn: {rx_valid_i[port], rx_flit_i[port]} = {1'b1, vector.data};
-        CreditIn: {credit_valid_i[port], credit_i[port]} = {1'b1, credit_t'(vector.data)};
+        Write: write = write_of(vector);
+        FlitIn: {rx_valid[port], rx_flit[port]} = {1'b1, vector.data};
+        CreditIn: {credit_valid[port], credit[port]} = {1'b1, credit_t'(vector.data)};
         FlitOut: begin
           compare("flit", tx_valid_o[port], tx_flit_o[port], vector);
           sending[port] = 1'b1;
@@ -61,24 +77,23 @@ module weir_core_tb;
     if (tx_valid_o !== sending || credit_valid_o !== crediting)
       $fatal(1, "FAIL %s: in cycle %0d, ports %b send flits and %b credits, not %b and %b", file_name, cycle,
              tx_valid_o, credit_valid_o, sending, crediting);
-    tick_i = cycle % Period == 0;
+    tick = cycle % Period == 0;
   endtask
 
   // An idle switch needs no clock until its next input, or until a tick that would change something.
   function automatic longint after_rest();
-    longint tick = (cycle + Period - 1) / Period * Period;
+    longint next_tick = (cycle + Period - 1) / Period * Period;
     vector_t vector = vectors[next];
     if (vector.cycle < cycle) return cycle;
-    return metering_o && tick < vector.cycle ? tick : vector.cycle;
+    return metering_o && next_tick < vector.cycle ? next_tick : vector.cycle;
   endfunction
 
   initial begin
     read_vectors();
-    {rst_ni, tx_hold_i, rx_valid_i, credit_valid_i, write_i, tick_i} = '0;
     repeat (2) clock();
-    rst_ni = 1'b1;
+    resetting = 1'b0;
     for (vector_t vector = vectors[0]; vector.kind == Setup; vector = vectors[next]) begin
-      write_i = write_of(vector);
+      write = write_of(vector);
       clock();
       next++;
     end
