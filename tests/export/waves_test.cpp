@@ -17,7 +17,7 @@ TEST(Waves, RefusesWhatItCannotTraceBeforeTheRun) {
       {"bench barrier -n 9 --set topology.kind=torus --waves leaf0", "has node0 to node8"},
       {"traffic -n 4 --pattern incast --waves rank:4", "rank:4: '4' is out of range"},
       {"run --waves leaf0 --window 10us cg", "is not two simulated times, as in 10us:12us"},
-      {"run --waves leaf0 --window 10:12 cg", "'10' has no unit"},
+      {"run --waves leaf0 --window 10:12us cg", "'10' has no unit"},
       {"run --waves leaf0 --window 2us:1us cg", "does not end after it starts"},
       {"run --window 1us:2us cg", "--window needs --waves"},
       {"run --set switch.ports=128 --waves leaf0 cg", "this switch has no RTL"},
