@@ -148,8 +148,9 @@ bool Operation::advance_schedule() {
   const int error = error_of([&] { moved = execution_->advance(); });
   advancing_ = false;
   if (error != MPI_SUCCESS) {
+    const Answer answer = execution_->answer();
     execution_.release()->abandon();
-    finish(error);
+    finish(error, answer);
     return true;
   }
   if (!execution_->done()) return moved;
@@ -167,14 +168,14 @@ void Operation::left_mpich(int error) {
   finish(MPI_SUCCESS);
 }
 
-void Operation::finish(int error) {
+void Operation::finish(int error, const Answer& answer) {
   running_ = false;
   error_ = error;
   waker_.finish();
   host_request_ = nullptr;
   host_call_.reset();
   if (widening_ && error == MPI_SUCCESS) widening_->narrow();
-  count(execution_ ? execution_->answer() : Answer{});
+  count(answer);
   if (request_ != nullptr) mpich->complete(std::exchange(request_, nullptr), error);
 }
 

@@ -60,7 +60,8 @@ class Operation {
   void begin_mpich();
   bool advance_schedule();
   void left_mpich(int error);
-  void finish(int error);
+  void finish(int error) { finish(error, execution_ ? execution_->answer() : Answer{}); }
+  void finish(int error, const Answer& answer);
   void count(const Answer& answer) const;
 
   // Runs a step, and finishes with its error if it has one.

@@ -13,7 +13,12 @@ TEST_P(Standard, ObjectsOutliveTheirHandlesWhileInUse) {
 
 TEST_P(Standard, AFinishedCallKeepsNoDatatypeAlive) { run_in_mode({"finished_calls_let_go", 2}); }
 TEST_P(Standard, BuffersMayBeMpiBottom) { run_in_mode({"absolute_addresses"}); }
-TEST_P(Standard, ErrorsGoToTheHandlerOfTheRequestsCommunicator) { run_in_mode({"errors_of_requests", 2}); }
+
+// Each mismatch spoils a group, so the table fills. A call that then fails on the hosts counts as theirs.
+TEST_P(Standard, ErrorsGoToTheHandlerOfTheRequestsCommunicator) {
+  EXPECT_EQ(paths_of(run_in_mode({"errors_of_requests", 2})),
+            in_mode({{"switch", 8}, {"group table full", 14}}));
+}
 
 TEST(Requests, PersistentAndPartitionedOnesEndInEveryWay) { run_case({"ways_to_end_a_request", 2}); }
 TEST(Requests, StayActiveThroughALookAtTheirStatus) { run_case({"looking_leaves_a_request_active", 2}); }
