@@ -9,6 +9,7 @@
 #include <nlohmann/json.hpp>
 
 #include "cli/bench_report.hpp"
+#include "cli/launch/resources.hpp"
 #include "cli/simulate.hpp"
 #include "cli/waves.hpp"
 #include "rtl-sim/platform/folders.hpp"
@@ -19,13 +20,6 @@ namespace weir::cli {
 namespace {
 
 using bench::Measurement;
-
-double memory_limit() {
-  const double machine =
-      static_cast<double>(sysconf(_SC_PHYS_PAGES)) * static_cast<double>(sysconf(_SC_PAGESIZE));
-  double container = 0;
-  return std::ifstream("/sys/fs/cgroup/memory.max") >> container ? std::min(machine, container) : machine;
-}
 
 void refuse_what_cannot_fit(const bench::Plan& plan, Rank ranks) {
   constexpr double process_bytes = 2 << 20;
@@ -41,10 +35,8 @@ void refuse_what_cannot_fit(const bench::Plan& plan, Rank ranks) {
       needed += given + taken + std::max(given, taken);
     }
   }
-  if (needed > memory_limit()) {
-    refuse("a {} {} on {} ranks needs about {} of memory, and this machine has {}; lower -m or -n",
-           readable_size(size), pattern.name, ranks, readable_size(needed), readable_size(memory_limit()));
-  }
+  launch::require_memory(needed, fmt::format("a {} {} on {} ranks", readable_size(size), pattern.name, ranks),
+                         "lower -m or -n");
   if (size / hw::size_of(plan.type) > INT_MAX) refuse("-m: a size has at most {} elements", INT_MAX);
   if (plan.kind == bench::Kind::alltoallw && size > INT_MAX)
     refuse("-m: alltoallw takes at most {} bytes", INT_MAX);

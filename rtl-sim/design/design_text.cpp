@@ -1,6 +1,5 @@
 // Configurations to and from TOML.
 #include <fmt/format.h>
-#include <toml++/toml.h>
 
 #include <algorithm>
 #include <map>
@@ -9,7 +8,7 @@
 #include "hw/operators/codes.hpp"
 #include "rtl-sim/design/design.hpp"
 #include "rtl-sim/platform/file_text.hpp"
-#include "rtl-sim/platform/words.hpp"
+#include "rtl-sim/platform/toml_text.hpp"
 
 namespace weir::design {
 namespace {
@@ -122,7 +121,7 @@ Design from_table(const toml::table& table, const std::string& name, const fs::p
 
 toml::table parse(const std::string& document) {
   try {
-    return toml::parse(document);
+    return parse_toml(document);
   } catch (const toml::parse_error& error) {
     refuse("line {}: {}. A configuration is TOML, with words in quotes: operators = [\"sum\"]",
            error.source().begin.line, error.description());

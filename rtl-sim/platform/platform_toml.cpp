@@ -1,11 +1,9 @@
-#include <toml++/toml.h>
-
 #include <algorithm>
 #include <map>
 #include <sstream>
 
 #include "rtl-sim/platform/settings.hpp"
-#include "rtl-sim/platform/words.hpp"
+#include "rtl-sim/platform/toml_text.hpp"
 
 namespace weir::platform {
 namespace {
@@ -36,12 +34,8 @@ void gather(const toml::table& table, const std::string& prefix, const std::file
 }
 
 toml::table parse(const std::string& document, const std::filesystem::path& file) {
-  // Each dot of a key nests a table, and toml++ walks those on the stack.
-  constexpr std::ptrdiff_t most_dots = 10'000;
-  if (std::ranges::count(document, '.') > most_dots)
-    refuse("{}: a platform file has at most {} dots", file.string(), most_dots);
   try {
-    return toml::parse(document);
+    return reading(file.string(), [&] { return parse_toml(document); });
   } catch (const toml::parse_error& error) {
     refuse(
         "{}:{}: {}. A platform file is TOML in UTF-8, with words and quantities in quotes: latency = "

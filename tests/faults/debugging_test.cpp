@@ -61,6 +61,17 @@ TEST(Sanitizers, OfTheProgramItselfWork) {
   EXPECT_THAT(type("weir run -n 2 ./a.out overrun", here).err, HasSubstr("stack-buffer-overflow"));
 }
 
+TEST(PacketLog, DecodesAProgramsPacketsAndChangesNoTime) {
+  const TemporaryFolder folder;
+  const Result plain = weir_run(victim({"-n", "3", "--collectives", "switch"}, "work", 2));
+  const Result logged =
+      weir_run(victim({"-n", "3", "--collectives", "switch", "--packet-log", folder / "log"}, "work", 2));
+  EXPECT_EQ(logged.out, plain.out) << logged;
+  const std::string log = read_file(folder / "log");
+  EXPECT_EQ(std::ranges::count(log, '\n') - 1, logged.summary["fabric"]["packets"]);
+  EXPECT_THAT(log, AllOf(HasSubstr("allreduce segment going up"), HasSubstr("packet from host 2")));
+}
+
 TEST(PacketLog, ThatCannotBeWrittenFailsEvenAShortRun) {
   for (const Result& result : {type("weir traffic --packet-log /dev/full -n 2 --pattern uniform"),
                                weir_run(victim({"--packet-log", "/dev/full", "-n", "2"}, "work"))}) {

@@ -3,11 +3,13 @@
 #include <unistd.h>
 
 #include <algorithm>
+#include <cmath>
 #include <cstdio>
 #include <cstdlib>
 #include <fstream>
 #include <map>
 #include <memory>
+#include <random>
 #include <string>
 #include <vector>
 
@@ -69,6 +71,32 @@ void work_for_ever(int /*unused*/) {
     MPI_Win window = share_memory();
     MPI_Win_free(&window);
   }
+}
+
+// The terms differ so much in size that another order of adding gives other bits.
+void digest(int rounds) {
+  std::mt19937 random(rank);
+  std::string results;
+  const auto keep = [&](const std::vector<float>& values) {
+    results.append(reinterpret_cast<const char*>(values.data()), values.size() * sizeof(float));
+  };
+  for (int round = 0; round < rounds; ++round) {
+    const int piece = round % 4 == 3 ? 700 : 1 + round % 4, count = piece * ranks;
+    std::vector<float> terms(count), sums(count);
+    for (float& term : terms) term = std::tan(static_cast<float>(random() % 100'000));
+    MPI_Allreduce(terms.data(), sums.data(), count, MPI_FLOAT, MPI_SUM, MPI_COMM_WORLD);
+    keep(sums);
+    MPI_Reduce(terms.data(), sums.data(), count, MPI_FLOAT, MPI_SUM, round % ranks, MPI_COMM_WORLD);
+    MPI_Bcast(sums.data(), count, MPI_FLOAT, round % ranks, MPI_COMM_WORLD);
+    keep(sums);
+    MPI_Reduce_scatter_block(terms.data(), sums.data(), piece, MPI_FLOAT, MPI_SUM, MPI_COMM_WORLD);
+    MPI_Allgather(sums.data(), piece, MPI_FLOAT, terms.data(), piece, MPI_FLOAT, MPI_COMM_WORLD);
+    keep(terms);
+    one_round(round);
+  }
+  unsigned long own = std::hash<std::string>()(results), all = 0;
+  MPI_Reduce(&own, &all, 1, MPI_UNSIGNED_LONG, MPI_SUM, 0, MPI_COMM_WORLD);
+  if (rank == 0) std::printf("digest %lx\n", all);
 }
 
 // There are enough rounds after it for every ring to come round.
@@ -138,14 +166,12 @@ void broadcast(int mebibytes) {
 }  // namespace
 
 int main(int argc, char** argv) {
-  const std::map<std::string, void (*)(int)> deeds{{"work", work},
-                                                   {"work_for_ever", work_for_ever},
-                                                   {"scribble", work_and_scribble},
-                                                   {"stray", stray},
-                                                   {"skip_a_reduction", skip_a_reduction},
-                                                   {"overrun", overrun},
-                                                   {"leave_a_shared_file", leave_a_shared_file},
-                                                   {"broadcast", broadcast}};
+  const std::map<std::string, void (*)(int)> deeds{
+      {"work", work},          {"work_for_ever", work_for_ever},
+      {"digest", digest},      {"scribble", work_and_scribble},
+      {"stray", stray},        {"skip_a_reduction", skip_a_reduction},
+      {"overrun", overrun},    {"leave_a_shared_file", leave_a_shared_file},
+      {"broadcast", broadcast}};
   MPI_Init(&argc, &argv);
   MPI_Comm_rank(MPI_COMM_WORLD, &rank);
   MPI_Comm_size(MPI_COMM_WORLD, &ranks);

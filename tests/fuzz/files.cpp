@@ -44,8 +44,7 @@ void exercise(const Platform& platform, const manager::Network& network) {
   run_a_little(work, platform, network);
 }
 
-void platform_in(const std::string& file, bool is_sharp) {
-  const Platform platform = platform::resolve(file, {}, is_sharp ? "sharp" : "");
+void exercise_if_small(const Platform& platform) {
   const TopologyKeys& keys = platform.topology;
   const double hosts = std::accumulate(keys.shape.begin(), keys.shape.end(), 1.0, std::multiplies());
   // No graph or model that the fuzzer names is opened.
@@ -91,9 +90,17 @@ void placement(const std::string& input) {
 }
 
 void toml_platform(const std::string& input) {
-  platform_in(save(input, "input.toml"), input.find("[sharp]") != std::string::npos);
+  const bool is_sharp = input.find("[sharp]") != std::string::npos;
+  exercise_if_small(platform::resolve(save(input, "input.toml"), {}, is_sharp ? "sharp" : ""));
 }
 
-void json_platform(const std::string& input) { platform_in(save(input, "input.json"), false); }
+void json_platform(const std::string& input) {
+  exercise_if_small(platform::resolve(save(input, "input.json")));
+}
+
+void configuration(const std::string& input) {
+  exercise_if_small(
+      platform::resolve("default", {"manager.latency=100ns", "switch.configuration=" + save(input)}));
+}
 
 }  // namespace weir::fuzz

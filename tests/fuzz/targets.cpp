@@ -7,10 +7,11 @@
 namespace weir::fuzz {
 
 const std::map<std::string, Target>& targets() {
-  static const std::map<std::string, Target> all{
-      {"commands", commands},  {"rings", rings},        {"flows", workload},
-      {"goal", workload},      {"sizes", sizes},        {"graph", graph},
-      {"toml", toml_platform}, {"json", json_platform}, {"placement", placement}};
+  static const std::map<std::string, Target> all{{"commands", commands},   {"rings", rings},
+                                                 {"flows", workload},      {"goal", workload},
+                                                 {"sizes", sizes},         {"graph", graph},
+                                                 {"toml", toml_platform},  {"json", json_platform},
+                                                 {"placement", placement}, {"configuration", configuration}};
   return all;
 }
 

@@ -29,6 +29,7 @@ void graph(const std::string& input);
 void placement(const std::string& input);
 void toml_platform(const std::string& input);
 void json_platform(const std::string& input);
+void configuration(const std::string& input);
 
 inline void require(bool holds, const std::string& fault) {
   if (!holds) throw std::runtime_error(fault);

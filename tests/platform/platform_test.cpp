@@ -235,6 +235,8 @@ TEST_F(PlatformFile, WhatIsNoPlatformIsRefused) {
   std::string deep = "a";
   for (int level = 0; level < 1'000'000; ++level) deep += ".a";
   EXPECT_THAT(refusal(deep + " = 1"), HasSubstr("at most 10000 dots"));
+  const std::string configuration = folder.write("deep.toml", deep.substr(0, 64'001) + " = 1");
+  EXPECT_THAT(refusal_to_set("switch.configuration=" + configuration), HasSubstr("at most 10000 dots"));
   EXPECT_THAT(refusal(deep.substr(0, 20'001) + " = 1"), HasSubstr("nested too deeply"));
   EXPECT_THAT(refusal_of(folder.write("p.json", "{\n\"link\": ")), HasSubstr("line 2"));
   EXPECT_THAT(refusal_of(folder.write("p.json", "[1]")), HasSubstr("is an object"));
