@@ -85,6 +85,11 @@ bool split_at_separators(std::string_view text, bool counts_tabs, Words& fields)
   return true;
 }
 
+bool ends_with_empty_cell(std::string_view text) {
+  const std::size_t last = text.find_last_not_of(' ');
+  return last != text.npos && std::string_view("\t;,").find(text[last]) != text.npos;
+}
+
 // As a spreadsheet writes it: titles with one tab between them, and not tabs that line columns up.
 bool is_tabbed_header(std::string_view text) {
   text = trimmed(text);
@@ -118,6 +123,8 @@ class FlowReader {
       if (lower_case(line.words.front()).starts_with("weir-flows")) return read_version(line);
       if (std::ranges::none_of(line.words, is_numeric)) return read_header(line);
     }
+    if (has_cells && line.words.size() < least_fields_ && ends_with_empty_cell(content))
+      line.words.resize(least_fields_);  // and the error names its column
     // Between blanks nothing shows which field is missing.
     if (line.words.size() < (has_cells ? least_fields_ : most_fields_) || line.words.size() > most_fields_) {
       line.fail(fmt::format(

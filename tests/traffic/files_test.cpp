@@ -80,6 +80,8 @@ TEST(FlowFile, IsRefusedWithItsLineAndTheCause) {
           {"#N/A,1,8,0", ":2: the first field is a spreadsheet's error"},
           {"a 1 8 0", ":2: source: 'a' is not a whole number"},
           {"0,,8,0", ":2: destination: '' is not a whole number"},
+          {"0,1,8,", ":2: start: '' is not a time"},
+          {"src;dst;size;start_ns\n0;1;8;#N/A", ":3: start: '' is not a time"},
           {"0 -1 8 0", ":2: destination: '-1' is out of range; give 0 to 65535"},
           {"65536 1 8 0", ":2: source: '65536' is out of range"},
           {"0 1 8x 0", ":2: bytes: '8x' is not a size"},
