@@ -8,7 +8,8 @@ if(WEIR_SANITIZE)
   if(NOT weir_sanitizers_${WEIR_SANITIZE})
     message(FATAL_ERROR "WEIR_SANITIZE is none of address, thread and fuzzer")
   endif()
-  string(APPEND CMAKE_EXE_LINKER_FLAGS " -fsanitize=${weir_sanitizers_${WEIR_SANITIZE}}")
+  # With a sanitizer, Debian's GCC would keep SystemC in programs that do not use it, and so lack sc_main.
+  string(APPEND CMAKE_EXE_LINKER_FLAGS " -fsanitize=${weir_sanitizers_${WEIR_SANITIZE}} -Wl,--as-needed")
 endif()
 
 function(weir_sanitize target)

@@ -11,5 +11,7 @@ target_compile_definitions(weir_provider PRIVATE
 # libfabric skips a library with an unresolved symbol in silence, so the linker must object to one.
 set(exports ${CMAKE_CURRENT_SOURCE_DIR}/exports.map)
 target_link_options(weir_provider PRIVATE LINKER:-z,defs LINKER:--version-script=${exports})
+# libfabric unloads it at exit, and a program's leak checker would then blame what its statics point to.
+target_link_options(weir_provider PRIVATE LINKER:-z,nodelete)
 set_target_properties(weir_provider PROPERTIES OUTPUT_NAME weir-fi LINK_DEPENDS ${exports}
   CXX_VISIBILITY_PRESET hidden)

@@ -54,7 +54,10 @@ void fail(const std::string& way) {
   const rlimit no_core{};
   setrlimit(RLIMIT_CORE, &no_core);
   if (way == "kill") raise(SIGKILL);
-  if (way == "crash") raise(SIGSEGV);
+  if (way == "crash") {
+    signal(SIGSEGV, SIG_DFL);  // in place of a sanitizer's handler
+    raise(SIGSEGV);
+  }
   if (way == "exit") std::exit(3);
   if (way == "vanish") std::exit(0);
   if (way.starts_with("abort")) pmi("cmd=abort exitcode=" + way.substr(5));
