@@ -153,12 +153,12 @@ TEST_F(FullTailor, TheRtlOfATailoredSwitchIsTheFastEnginesTwin) {
       "--set switch.configuration=first/tailored.toml cg 100");
 }
 
-TEST_F(FullTailor, HalvesTheLutsForTheSolver) {
-  succeed("weir run -n 64 --compute none --out first cg");
-  const json tailoring = read("weir hw tailor first --json");
-  const json standard = tailoring.at("alternatives").at(0), chosen = chosen_of(tailoring);
-  EXPECT_LE(2 * chosen.at("luts").get<unsigned>(), standard.at("luts"));
-  EXPECT_LE(chosen.at("simulated_seconds"), standard.at("simulated_seconds"));
+TEST_F(FullTailor, HalvesTheLutsForTheSolverOnEightRanks) {
+  succeed("weir run -n 8 --compute none --out first cg");
+  const json tailoring = read("weir hw tailor first --no-area --json");
+  EXPECT_LE(chosen_of(tailoring).at("simulated_seconds"), summary_of("first").at("simulated_seconds"));
+  EXPECT_LE(2 * read("weir hw area first/tailored.toml --json").at("luts").get<unsigned>(),
+            read("weir hw area standard --json").at("luts"));
 }
 
 using FullArea = InAFolder;
