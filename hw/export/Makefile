@@ -1,8 +1,10 @@
 # make            replays the vectors through the RTL: on the switch's own pins, and through the board's streams
 # make netlist    the same through netlists that Yosys makes of it; YOSYS=... names a Yosys that has read_slang
+# make SEED=2     other stalls, gaps and starting states
 # make lint       Verilator's lint of the RTL
 YOSYS ?= yosys
 VERILATOR ?= verilator
+SEED ?= 1
 VECTORS ?= $(shell cat vectors.f)
 
 RTL := $(shell cat files.f)
@@ -12,7 +14,7 @@ BOARD_TB := testbench/weir_vectors_pkg.sv testbench/weir_far_end.sv testbench/we
 # The runs are short, so the compiler need not optimise. Assertions are on, and all state starts at random.
 VERILATE = +$(VERILATOR) --binary --assert --x-initial unique --expand-limit 4 --output-split 200000 \
   --output-split-cfuncs 2000 -MAKEFLAGS 'OPT_FAST=-O0 OPT_GLOBAL=-O0 --silent' --Mdir $(@D) -o $(@F)
-replay = for file in $(VECTORS); do $(1) +vectors=$$file +verilator+rand+reset+2 +verilator+seed+1 || exit 1; done
+replay = for file in $(VECTORS); do $(1) +vectors=$$file +verilator+rand+reset+2 +verilator+seed+$(SEED) || exit 1; done
 
 .PHONY: test test-core test-board netlist netlist-core netlist-board lint clean
 .DELETE_ON_ERROR:

@@ -125,11 +125,13 @@ module weir_far_end
     spoilt_o <= spoilt != 0;
   end
 
-  // An output's offer of a rate depends on the cycle in which the packet passes, and so is left out.
+  // An output's offer of a rate depends on the cycle in which the packet passes, and a combined segment has the
+  // claim of the child that came last. So both are left out.
   function automatic string text_of_header(flit_t flit);
     rate_head_t head = rate_head_t'(flit);
     if (head.link.kind == PacketSegment || (head.link.kind == PacketRate && !head.rate.is_answer))
       flit[$bits(link_header_t)+:$bits(bid_t)] = '0;
+    if (head.link.kind == PacketSegment) flit[$bits(link_header_t)+$bits(bid_t)+:$bits(claim_t)] = '0;
     return $sformatf("%h", flit);
   endfunction
 

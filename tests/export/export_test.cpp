@@ -152,6 +152,7 @@ TEST_F(Export, RecordsTheUsersOwnProgram) {
 TEST_F(FullExport, PassesAndNoticesAnyChangeToItsVectors) {
   succeed("weir hw export tiny --out board");
   expect_passes("", 4);
+  for (int seed = 2; seed < 10; ++seed) expect_passes(fmt::format("test-board SEED={}", seed), 2);
   const auto expect_caught = [&](const std::string& edit, const std::string& cause) {
     succeed(fmt::format("awk '{}' {} >changed", edit, vectors));
     for (const char* target : {"test-core", "test-board"})
