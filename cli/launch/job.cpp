@@ -27,10 +27,13 @@ void add_tally(std::vector<CollectiveRow>& rows, const abi::CollectiveTally& tal
   keep_largest(row->time, tally.time);
 }
 
+// A rank may have overwritten it with a byte that is no bool.
+bool is_set(const bool& flag) { return reinterpret_cast<const unsigned char&>(flag) != 0; }
+
 void add_replay(ReplayFit& fit, Rank rank, const abi::ReplayReport& report) {
-  fit.is_realigned = fit.is_realigned || report.is_realigned;
+  fit.is_realigned = fit.is_realigned || is_set(report.is_realigned);
   keep_largest(fit.misfit, report.misfit);
-  if (report.has_diverged && fit.diverged_ranks++ == 0) {
+  if (is_set(report.has_diverged) && fit.diverged_ranks++ == 0) {
     fit.divergence = "rank " + std::to_string(rank) + ": " + std::string(report.divergence.view());
   }
 }
