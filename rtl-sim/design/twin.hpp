@@ -6,7 +6,7 @@
 
 namespace weir::design {
 
-// The files of hw/rtl that differ from that version, or that it lacks.
+// The files of hw/rtl, and the modules of hw/operators, that differ from that version, or that it lacks.
 std::vector<std::string> edited_rtl();
 
 }  // namespace weir::design

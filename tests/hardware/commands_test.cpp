@@ -121,6 +121,11 @@ TEST_F(EditedRtl, BecomesTheDefaultEngine) {
               HasSubstr("hw/rtl/weir_receiver.sv changed, so the engine is rtl"));
 }
 
+TEST_F(EditedRtl, IncludesWeirsOwnOperators) {
+  edit("../operators/exact_sum/exact_sum.sv", "1i// mine");
+  EXPECT_EQ(engine(), "rtl");
+}
+
 TEST_F(EditedRtl, IsIgnoredOnlyWithAWarning) {
   edit("weir_receiver.sv", "1i// mine");
   for (const std::string options : {"--set run.engine=fast", "--set switch.ports=48"}) {
