@@ -27,13 +27,15 @@ function(weir_switch_model name)
   set_target_properties(weir_rtl_${name} PROPERTIES OUTPUT_NAME weir-rtl-${arg_CONFIGURATION})
 endfunction()
 
+# The linter cuts a file's name at a space, so it gets relative paths.
 add_custom_target(weir_lint_rtl)
+file(RELATIVE_PATH generated ${PROJECT_SOURCE_DIR} ${WEIR_GENERATED_DIR})
 foreach(configuration ${WEIR_CONFIGURATIONS})
   weir_switch_model(${configuration} CONFIGURATION ${configuration})
   add_custom_target(weir_lint_rtl_${configuration} DEPENDS weir_generated_formats VERBATIM
-    COMMAND ${VERILATOR_BIN} --lint-only -Wall --assert --top-module weir_board
-      ${PROJECT_SOURCE_DIR}/hw/rtl/waivers.vlt
-      ${WEIR_GENERATED_DIR}/${configuration}/weir_pkg.sv ${WEIR_RTL_SOURCES}
-      ${WEIR_GENERATED_DIR}/weir_board_pkg.sv -F ${PROJECT_SOURCE_DIR}/hw/rtl/board/sources.f)
+    WORKING_DIRECTORY ${PROJECT_SOURCE_DIR}
+    COMMAND ${VERILATOR_BIN} --lint-only -Wall --assert --top-module weir_board hw/rtl/waivers.vlt
+      ${generated}/${configuration}/weir_pkg.sv -F hw/rtl/sources.f
+      ${generated}/weir_board_pkg.sv -F hw/rtl/board/sources.f)
   add_dependencies(weir_lint_rtl weir_lint_rtl_${configuration})
 endforeach()

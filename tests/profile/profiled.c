@@ -169,14 +169,10 @@ int main(int argc, char** argv) {
   const struct {
     const char* name;
     void (*run)(void);
-  } scenarios[] = {{"late_ranks", late_ranks},
-                   {"late_peer", late_peer},
-                   {"relay", relay},
-                   {"overlapped", overlapped},
-                   {"buckets", buckets},
-                   {"communicators", communicators},
-                   {"crash", crash},
-                   {"many", many}};
+  } scenarios[] = {{"late_ranks", late_ranks}, {"late_peer", late_peer},
+                   {"relay", relay},           {"overlapped", overlapped},
+                   {"buckets", buckets},       {"communicators", communicators},
+                   {"crash", crash},           {"many", many}};
   MPI_Init(&argc, &argv);
   MPI_Comm_rank(MPI_COMM_WORLD, &rank);
   MPI_Comm_size(MPI_COMM_WORLD, &ranks);
