@@ -43,7 +43,7 @@ const std::vector<Kind>& kinds() {
 
 Module module_of(const Kind& kind, const design::Design& design) {
   Module module{kind.module, design};
-  if (kind.knows_its_port) module.parameters = fmt::format("-G Port={}", design.shape.ports / 2);
+  if (kind.knows_its_port) module.parameters = fmt::format("-G Port={}", design.shape.child_ports / 2);
   module.is_pipeline = kind.block == "alu" || kind.block == "custom_operators";
   if (kind.is_sliced) module.design.shape.flit_bits = alu_slice_bits;
   for (const Kind& other : kinds()) {

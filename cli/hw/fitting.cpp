@@ -30,15 +30,33 @@ unsigned bit_of(const std::string& name, std::span<const std::string_view> names
   return 1U << choose(name, {names.begin(), names.end()});
 }
 
+RunOptions usable_run(const fs::path& results) {
+  if (!fs::exists(results / summary_file)) return recorded_run(results);  // which says what else it is
+  const Json recorded = Json::parse(std::ifstream(results / summary_file));
+  if (recorded.contains("traffic") || fs::exists(results / bench_file))
+    refuse("'{}' is of weir bench or weir traffic; name the --out folder of weir run", results.string());
+  if (recorded.at("exit_status") != 0) refuse("the run ended early, so it does not show all that it needs");
+  if (recorded.at("network").value("sharp_limits", false))
+    refuse("the run had SHArP's limits, for which there is no RTL; record it with --collectives auto");
+  if (!recorded.at("fabric").contains("reductions"))
+    refuse("the summary does not say what the switches computed; record the run again");
+  if (recorded.at("fabric").at("groups_installed") == 0)
+    refuse("the run offloaded nothing; record it with --collectives auto or switch");
+  return recorded_run(results);
+}
+
+// The values below `limit` from 1, each `factor` times the last or, without one, the next.
+std::vector<unsigned> values_below(unsigned limit, unsigned factor = 0) {
+  std::vector<unsigned> values;
+  for (unsigned value = 1; value < limit; value = factor == 0 ? value + 1 : value * factor)
+    values.push_back(value);
+  return values;
+}
+
 class Fitter {
  public:
-  Fitter(const fs::path& results, double tolerance) : tolerance_(tolerance), run_(recorded_run(results)) {
+  Fitter(const fs::path& results, double tolerance) : tolerance_(tolerance), run_(usable_run(results)) {
     const Json recorded = Json::parse(std::ifstream(results / summary_file));
-    if (recorded.at("exit_status") != 0) refuse("the run ended early, so it does not show all that it needs");
-    if (recorded.at("network").value("sharp_limits", false))
-      refuse("the run had SHArP's limits, for which there is no RTL; record it with --collectives auto");
-    if (!recorded.at("fabric").contains("reductions"))
-      refuse("the summary does not say what the switches computed; record the run again");
     use_ = recorded.at("fabric");
     offloaded_ = offloaded_calls(recorded);
     if (design::edited_rtl().empty()) run_.machine.assignments.emplace_back("run.engine=fast");
@@ -58,12 +76,19 @@ class Fitter {
     list("arithmetic", design);
     design.shape.groups = std::max(use_.at("group_entries").get<unsigned>(), 1U);
     if (platform.switches.windows != 0) design.shape.windows = platform.switches.windows;
-    shrink(design, &Shape::ports, [](unsigned ports) { return ports + 1; });
-    shrink(design, &Shape::vcs, [](unsigned channels) { return channels + 1; });
-    for (const auto member : {&Shape::windows, &Shape::buffer_flits})
-      shrink(design, member, [](unsigned count) { return 2 * count; });
+    for (const auto member : {&Shape::ports, &Shape::vcs})
+      take_first(design, member, values_below(design.shape.*member));
+    for (const auto member : {&Shape::windows, &Shape::group_slots, &Shape::slot_bytes, &Shape::window_slots,
+                              &Shape::packet_bytes, &Shape::buffer_flits})
+      take_first(design, member, values_below(design.shape.*member, 2));
     design.shape.hosts = std::bit_ceil(std::max<unsigned>(network_with(design).value().hosts.size(), 2));
     list("tables", design);
+
+    const unsigned had = design.shape.uplinks;
+    std::vector<unsigned> more_uplinks;
+    for (unsigned count = design.shape.ports - 2; count > had; --count) more_uplinks.push_back(count);
+    take_first(design, &Shape::uplinks, more_uplinks);
+    if (design.shape.uplinks != had) list("uplinks", design);
 
     while (found_.back().objection.empty()) {
       design.shape.flit_bits /= 2;
@@ -103,17 +128,19 @@ class Fitter {
     design.set_custom(kept);
   }
 
-  // To the least value that will do.
-  void shrink(Design& design, unsigned Shape::*member, unsigned (*next)(unsigned)) {
+  // The first of the values that will do, if any does.
+  void take_first(Design& design, unsigned Shape::*member, const std::vector<unsigned>& values) {
     Design smaller = design;
-    for (unsigned value = 1; value < design.shape.*member; value = next(value)) {
+    for (const unsigned value : values) {
       smaller.shape.*member = value;
       design::derive(smaller.shape);
       // More switches are not less hardware.
       const std::optional<manager::Network> network = network_with(smaller);
       if (!network || network->switches.size() > found_.front().switches) continue;
       const auto parameter = std::ranges::find(design::parameters(), member, &design::Parameter::member);
-      if (judge(fmt::format("{} = {}", parameter->name, value), smaller).objection.empty()) design = smaller;
+      if (!judge(fmt::format("{} = {}", parameter->name, value), smaller).objection.empty()) continue;
+      design = smaller;
+      return;
     }
   }
 

@@ -19,7 +19,7 @@ constexpr int tailor_format = 1;
 struct Options {
   fs::path results, file;
   double tolerance = 0;
-  bool json = false, no_area = false;
+  bool json = false, no_area = false, overwrite = false;
 };
 
 struct Row {
@@ -50,11 +50,11 @@ void print_json(const Options& options, const std::vector<Row>& rows, const Row&
 }
 
 void print_table(const Options& options, const std::vector<Row>& rows, const Row& chosen) {
-  constexpr const char* layout = "{:<14}{:>6}{:>6}{:>8}{:>8}{:>8}{:>9}{:>16}{:>9}{:>10}{:>7}  {}\n";
+  constexpr const char* layout = "{:<14}{:>6}{:>5}{:>6}{:>8}{:>8}{:>8}{:>9}{:>16}{:>9}{:>10}{:>7}  {}\n";
   fmt::print(
       "# Each row is cut from the one above. Times are simulated; LUTs are estimates, of one switch.\n");
-  fmt::print(layout, "# Switch", "Ports", "Bits", "Buffer", "Groups", "Windows", "Switches", "Simulated time",
-             "Change", "LUTs", "Share", "Verdict");
+  fmt::print(layout, "# Switch", "Ports", "ALUs", "Bits", "Buffer", "Groups", "Windows", "Switches",
+             "Simulated time", "Change", "LUTs", "Share", "Verdict");
   const Row& first = rows.front();
   for (const Row& row : rows) {
     const Alternative& each = row.alternative;
@@ -63,8 +63,8 @@ void print_table(const Options& options, const std::vector<Row>& rows, const Row
         each.seconds == first.alternative.seconds ? 0 : each.seconds / first.alternative.seconds - 1;
     const double share =
         static_cast<double>(row.luts.value_or(0)) / static_cast<double>(first.luts.value_or(1));
-    fmt::print(layout, each.name, shape.ports, shape.flit_bits, shape.buffer_flits, shape.groups,
-               shape.windows, each.switches,
+    fmt::print(layout, each.name, shape.ports, shape.child_ports - 1, shape.flit_bits, shape.buffer_flits,
+               shape.groups, shape.windows, each.switches,
                readable_time(std::chrono::round<Picoseconds>(std::chrono::duration<double>(each.seconds))),
                fmt::format("{:+.2f}%", 100 * change), row.luts ? std::to_string(*row.luts) : "-",
                row.luts ? fmt::format("{:.0f}%", 100 * share) : "-",
@@ -80,6 +80,8 @@ int tailor(Options options) {
   if (fs::is_directory(options.file) || !fs::is_directory(fs::absolute(options.file).parent_path()))
     refuse("cannot write {}; DIR is the --out folder of a run, and --out names a file",
            options.file.string());
+  if (fs::exists(options.file) && !options.overwrite)
+    refuse("'{}' exists; name another file with --out, or add --overwrite", options.file.string());
   std::optional<area::Yosys> yosys;
   if (!options.no_area) yosys.emplace();
 
@@ -103,13 +105,14 @@ int tailor(Options options) {
 Action declare_tailor(Command& command) {
   const auto options = std::make_shared<Options>();
   command.footer(
-      "The recorded program runs again about ten times, in this folder and with its recorded compute.\n\n"
+      "The recorded program runs again some tens of times, in this folder and with its recorded compute.\n\n"
       "Example:\n  weir hw tailor results --out mine.toml");
   command.option("DIR", "DIR", "The --out folder of a run",
                  [options](const auto& text) { options->results = text; });
   command.require("DIR");
   command.option("--out", "FILE", "The configuration to write (default DIR/tailored.toml)",
                  [options](const auto& text) { options->file = text; });
+  command.flag("--overwrite", "Lets it replace that file", options->overwrite);
   command.option("--within", "PERCENT", "By which a smaller switch may lengthen the run (default 0)",
                  [options](std::string text) {
                    if (text.ends_with('%')) text.pop_back();

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <cstdint>
+#include <limits>
 #include <string>
 #include <vector>
 
@@ -71,6 +72,7 @@ struct Network {
   std::vector<HostId> placement;  // by rank
   Rank ranks_per_host = 1;        // of consecutive ranks; the last host may have fewer
   unsigned vcs = 1;               // that the routes use; hosts send on 0
+  Port child_ports = std::numeric_limits<Port>::max();  // a tree's children are on the ports below this
   std::uint64_t seed = 1;
   std::vector<Flow> background;  // between sites
 };

@@ -28,7 +28,8 @@ Tree edge_of(const Network& network, std::span<const HostId> hosts) {
 TreePlanner::TreePlanner(const Network& network, const Inventory& inventory)
     : network_(network),
       inventory_(inventory),
-      distances_(network.switches.size()),
+      up_(network.switches.size()),
+      down_(network.switches.size()),
       switch_loads_(network.switches.size()),
       marks_(network.switches.size()) {
   for (const Switch& each : network.switches) link_loads_.emplace_back(each.peers.size());
@@ -53,16 +54,17 @@ Tree TreePlanner::plan(std::span<const HostId> hosts, bool streams) {
   return best;
 }
 
-const std::vector<Distance>& TreePlanner::distances(SwitchId origin) {
-  if (distances_[origin].empty()) distances_[origin] = distances_from(network_, origin);
-  return distances_[origin];
+const std::vector<Distance>& TreePlanner::distances(SwitchId origin, Way way) {
+  std::vector<Distance>& known = (way == Way::up ? up_ : down_)[origin];
+  if (known.empty()) known = distances_from(network_, origin, way);
+  return known;
 }
 
 // None of them can have a single child: that child would be nearer to every member.
 std::vector<SwitchId> TreePlanner::central_switches(const Tree& edge) {
   std::vector<Distance> farthest(network_.switches.size());
   for (const TreeNode& node : edge) {
-    std::ranges::transform(farthest, distances(node.id), farthest.begin(),
+    std::ranges::transform(farthest, distances(node.id, Way::up), farthest.begin(),
                            [](Distance a, Distance b) { return std::max(a, b); });
   }
   const Distance least = std::ranges::min(farthest);
@@ -78,7 +80,7 @@ std::vector<SwitchId> TreePlanner::central_switches(const Tree& edge) {
 
 // Gives the switches their parents a layer at a time, the deepest first.
 Tree TreePlanner::grow(Tree tree, SwitchId root, bool streams) {
-  const std::vector<Distance>& depths = distances(root);
+  const std::vector<Distance>& depths = distances(root, Way::down);
   std::vector<std::vector<SwitchId>> layers;
   std::vector<SwitchId> courted;
   const auto enter = [&](std::size_t node) {
@@ -92,7 +94,7 @@ Tree TreePlanner::grow(Tree tree, SwitchId root, bool streams) {
   for (std::size_t depth = layers.size() - 1; depth > 0; --depth) {
     for (const SwitchId child : layers[depth]) {
       for (const Peer& peer : network_.switches[child].peers) {
-        if (!is_switch(peer) || depths[peer.id] >= depth) continue;
+        if (!can_be_parent(peer, depths[child], depths)) continue;
         Mark& mark = marks_[peer.id];
         if (std::exchange(mark.last_suitor, child) == child) continue;  // a parallel link
         if (mark.suitors++ == 0) courted.push_back(peer.id);
@@ -115,6 +117,10 @@ Tree TreePlanner::grow(Tree tree, SwitchId root, bool streams) {
   return tree;
 }
 
+bool TreePlanner::can_be_parent(const Peer& peer, Distance depth, const std::vector<Distance>& depths) const {
+  return is_switch(peer) && peer.port < network_.child_ports && depths[peer.id] < depth;
+}
+
 // Paths merge as early as they can, which keeps the tree small; load decides only between equals.
 Port TreePlanner::choose_parent(SwitchId child, const std::vector<Distance>& depths, bool streams) const {
   const std::vector<Peer>& peers = network_.switches[child].peers;
@@ -130,7 +136,7 @@ Port TreePlanner::choose_parent(SwitchId child, const std::vector<Distance>& dep
   };
   std::optional<Port> best;
   for (Port port = 0; port < static_cast<Port>(peers.size()); ++port) {
-    if (!is_switch(peers[port]) || depths[peers[port].id] >= depths[child]) continue;
+    if (!can_be_parent(peers[port], depths[child], depths)) continue;
     if (!best || price(port) < price(*best)) best = port;
   }
   return best.value();

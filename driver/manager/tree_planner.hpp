@@ -53,9 +53,11 @@ class TreePlanner {
   // Shortages, the busiest link's load, all links' load, size, the newest neighbour, the root's load.
   using Cost = std::tuple<unsigned, unsigned, std::uint64_t, std::size_t, std::uint64_t, Load>;
 
-  const std::vector<Distance>& distances(SwitchId origin);
+  const std::vector<Distance>& distances(SwitchId origin, Way way);
   std::vector<SwitchId> central_switches(const Tree& edge);
   Tree grow(Tree tree, SwitchId root, bool streams);
+  [[nodiscard]] bool can_be_parent(const Peer& peer, Distance depth,
+                                   const std::vector<Distance>& depths) const;
   [[nodiscard]] Port choose_parent(SwitchId child, const std::vector<Distance>& depths, bool streams) const;
   [[nodiscard]] Cost cost(const Tree& tree, SwitchId root, bool streams) const;
   template <typename Visit>
@@ -63,7 +65,7 @@ class TreePlanner {
 
   const Network& network_;
   const Inventory& inventory_;
-  std::vector<std::vector<Distance>> distances_;  // by origin; each is filled at its first use
+  std::vector<std::vector<Distance>> up_, down_;  // by origin; each is filled at its first use
   std::vector<Load> switch_loads_;
   std::vector<std::vector<Load>> link_loads_;  // by switch and port, alike at both ends
   std::vector<Mark> marks_;

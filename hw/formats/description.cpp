@@ -46,6 +46,7 @@ Configuration read_configuration(std::string_view name, const toml::table& table
 void Configuration::derive() {
   parameters["packet_flits"] = parameters.at("packet_bytes") * 8 / parameters.at("flit_bits");
   parameters["slot_flits"] = parameters.at("slot_bytes") * 8 / parameters.at("flit_bits");
+  parameters["child_ports"] = parameters.at("ports") - parameters.at("uplinks");
   parameters["taps"] = 2 * parameters.at("ports");
   parameters["levels"] = index_bits(parameters.at("ports"));
 }

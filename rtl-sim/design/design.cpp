@@ -41,8 +41,9 @@ void Design::set_custom(std::vector<CustomOperator> operators) {
 }
 
 std::span<const Parameter> parameters() {
-  static constexpr std::array<Parameter, 11> table{{
+  static constexpr std::array<Parameter, 12> table{{
       {"ports", &Shape::ports, 2, 32, false},
+      {"uplinks", &Shape::uplinks, 0, 30, false},
       {"flit_bits", &Shape::flit_bits, 256, 2048, true},
       {"packet_bytes", &Shape::packet_bytes, 256, 4096, true},
       {"buffer_flits", &Shape::buffer_flits, 16, 32768, true},
@@ -60,6 +61,7 @@ std::span<const Parameter> parameters() {
 void derive(Shape& shape) {
   shape.packet_flits = (8 * shape.packet_bytes + shape.flit_bits - 1) / shape.flit_bits;
   shape.slot_flits = (8 * shape.slot_bytes + shape.flit_bits - 1) / shape.flit_bits;
+  shape.child_ports = shape.ports - std::min(shape.uplinks, shape.ports);
   shape.taps = 2 * shape.ports;
   shape.levels = std::bit_width(shape.ports - 1);
 }
@@ -69,6 +71,8 @@ std::string rtl_fault(const Shape& shape) {
     if (std::string fault = range_fault(parameter, shape.*parameter.member); !fault.empty()) return fault;
   }
   const unsigned flit_bytes = shape.flit_bits / 8, least_buffer = shape.vcs * (shape.packet_flits + 2) + 1;
+  if (shape.child_ports < 2)
+    return fmt::format("uplinks must be at most {}, to leave two ports", shape.ports - 2);
   if (shape.packet_flits < 4)
     return fmt::format("packet_bytes must be at least four flits, {}", 4 * flit_bytes);
   if (shape.slot_bytes < flit_bytes || shape.slot_bytes > shape.packet_bytes)

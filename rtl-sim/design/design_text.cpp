@@ -32,7 +32,7 @@ std::string word_of(const toml::node& node) {
 
 unsigned number_of(const toml::node& node) {
   const std::optional<unsigned> number = node.is_integer() ? node.value<unsigned>() : std::nullopt;
-  if (!number || *number == 0) refuse("is a whole number from 1, with no quotes");
+  if (!number) refuse("is a whole number, with no sign and no quotes");
   return *number;
 }
 
@@ -111,7 +111,7 @@ Design from_table(const toml::table& table, const std::string& name, const fs::p
     if (given.contains(key)) reading(key, [&] { set(design, key, *given[key], folder); });
   }
   design.shape.operators |= 1U << static_cast<unsigned>(hw::Operator::bit_or);  // it also moves data
-  derive(design.shape);
+  if (design.shape.flit_bits != 0) derive(design.shape);
   if (const std::string fault = rtl_fault(design.shape); !fault.empty()) refuse("{}", fault);
   if (const std::string fault = custom_fault(design); !fault.empty()) refuse("{}", fault);
   if (hw::find_configuration(design.shape.name) != nullptr && !is_named(design))

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "driver/manager/distances.hpp"
 #include "rtl-sim/topology/builders.hpp"
 #include "rtl-sim/topology/channel_graph.hpp"
 #include "rtl-sim/topology/outages.hpp"
@@ -69,6 +70,27 @@ void check_and_trim_channels(Network& network, const hw::Configuration& shape) {
   }
 }
 
+// If one tree can span all hosts, then any group can have one.
+void keep_children_off_uplinks(Network& network, const hw::Configuration& shape) {
+  network.child_ports = shape.child_ports;
+  const auto refuse_network = [&](const std::string& cause) {
+    reject("switch.configuration={} has ALUs on its first {} ports only, and {}; lower its uplinks, or -n",
+           shape.name, shape.child_ports, cause);
+  };
+  std::vector<bool> is_root(network.switches.size(), true), is_seen(network.switches.size());
+  for (const manager::SwitchPort& host : network.hosts) {
+    if (host.port >= shape.child_ports)
+      refuse_network(fmt::format("a host is on port {} of {}", host.port, network.switches[host.id].name));
+    if (is_seen[host.id]) continue;
+    is_seen[host.id] = true;
+    const std::vector<manager::Distance> distances = distances_from(network, host.id, manager::Way::up);
+    for (std::size_t id = 0; id < distances.size(); ++id) {
+      if (distances[id] == manager::unreachable) is_root[id] = false;
+    }
+  }
+  if (std::ranges::count(is_root, true) == 0) refuse_network("through those no tree reaches all hosts");
+}
+
 }  // namespace
 
 Network build_topology(const TopologyKeys& keys, const hw::Configuration& shape, Rank ranks) {
@@ -80,6 +102,7 @@ Network build_topology(const TopologyKeys& keys, const hw::Configuration& shape,
            count_of(network.hosts.size(), "host"), ranks);
   }
   check_and_trim_channels(network, shape);
+  if (shape.uplinks != 0) keep_children_off_uplinks(network, shape);
   network.description += fmt::format(", {}", count_of(network.switches.size(), "switch"));
   return network;
 }

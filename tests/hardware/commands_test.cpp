@@ -62,7 +62,7 @@ TEST_F(Tailor, KeepsWhatTheRunOffloadedAndItsTime) {
 TEST_F(Tailor, TradesTimeForWidthOnlyIfAsked) {
   succeed("weir run -n 3 --compute none --collectives switch --out first cg 100");
   EXPECT_THAT(succeed("weir hw tailor first --no-area").out, testing::ContainsRegex("256 bits .* slower"));
-  EXPECT_EQ(read("weir hw tailor first --no-area --within 200% --json").at("chosen"), "256 bits");
+  EXPECT_EQ(read("weir hw tailor first --no-area --within 200% --json --overwrite").at("chosen"), "256 bits");
 }
 
 TEST_F(Tailor, RefusesWhatItCannotUse) {
@@ -73,6 +73,26 @@ TEST_F(Tailor, RefusesWhatItCannotUse) {
   expect_refusal("weir hw tailor failed --no-area", "ended early");
   succeed("weir run -n 2 --compute none --collectives sharp2 --out sharp cg 16");
   expect_refusal("weir hw tailor sharp --no-area", "SHArP's limits");
+  succeed("weir bench barrier -n 2 --out bench && weir traffic -n 2 --pattern allreduce --out traffic");
+  expect_refusal("weir hw tailor bench --no-area", "is of weir bench or weir traffic");
+  expect_refusal("weir hw tailor traffic --no-area", "is of weir bench or weir traffic");
+  succeed("weir run -n 2 --compute none --collectives host --out hosts cg 16");
+  expect_refusal("weir hw tailor hosts --no-area", "offloaded nothing");
+}
+
+TEST_F(Tailor, ReplacesNoFileUnasked) {
+  succeed("weir run -n 2 --compute none --collectives switch --out first cg 16");
+  folder_.write("mine.toml", "# edited");
+  expect_refusal("weir hw tailor first --no-area --out mine.toml", "add --overwrite");
+  EXPECT_EQ(read_file(folder_ / "mine.toml"), "# edited");
+}
+
+TEST_F(Tailor, LeavesOutTheAlusOfUplinks) {
+  succeed(
+      "weir run -n 4 --compute none --collectives switch --platform tiny --set topology.levels=2 --out two "
+      "sums");
+  succeed("weir hw tailor two --no-area");
+  EXPECT_THAT(read_file(folder_ / "two/tailored.toml"), HasSubstr("uplinks = 2\n"));
 }
 
 using Area = InAFolder;
@@ -126,6 +146,19 @@ TEST_F(EditedRtl, IncludesWeirsOwnOperators) {
   EXPECT_EQ(engine(), "rtl");
 }
 
+TEST_F(EditedRtl, OverrulesTheEngineOfAnEarlierRun) {
+  succeed("bin/weir traffic -n 4 --pattern allreduce --out earlier");
+  edit("weir_receiver.sv", "1i// mine");
+  EXPECT_EQ(engine("--platform earlier/summary.json"), "rtl");
+}
+
+TEST_F(EditedRtl, GivesTheHostsAnEditedTwin) {
+  const std::string run = "WEIR_CACHE=cache bin/weir run -n 2 --compute none sums";
+  succeed(run + " && test ! -e cache/twins");
+  edit("../operators/exact_sum/exact_sum.cpp", "1i#error mine");
+  EXPECT_THAT(attempt(run).err, HasSubstr("#error mine"));
+}
+
 TEST_F(EditedRtl, IsIgnoredOnlyWithAWarning) {
   edit("weir_receiver.sv", "1i// mine");
   for (const std::string options : {"--set run.engine=fast", "--set switch.ports=48"}) {
@@ -158,8 +191,14 @@ TEST_F(FullTailor, TheRtlOfATailoredSwitchIsTheFastEnginesTwin) {
       "--set switch.configuration=first/tailored.toml cg 100");
 }
 
-TEST_F(FullTailor, HalvesTheLutsForTheSolverOnEightRanks) {
-  succeed("weir run -n 8 --compute none --out first cg");
+TEST_F(FullTailor, TheRtlNeedsNoAlusOnUplinks) {
+  succeed(
+      "weir run -n 9 --compute none --collectives switch --engine check "
+      "--set 'switch.configuration={ base = \"tiny\", ports = 6, uplinks = 3 }' cg 400");
+}
+
+TEST_F(FullTailor, HalvesTheLutsForTheSolver) {
+  succeed("weir run -n 64 --compute none --out first cg");
   const json tailoring = read("weir hw tailor first --no-area --json");
   EXPECT_LE(chosen_of(tailoring).at("simulated_seconds"), summary_of("first").at("simulated_seconds"));
   EXPECT_LE(2 * read("weir hw area first/tailored.toml --json").at("luts").get<unsigned>(),

@@ -1,8 +1,10 @@
 // The trees that groups get, as read back from the switches' tables.
-#include <gtest/gtest.h>
+#include <gmock/gmock.h>
 
 #include <algorithm>
 
+#include "rtl-sim/design/design.hpp"
+#include "rtl-sim/topology/topology.hpp"
 #include "tests/manager/networks.hpp"
 #include "tests/manager/script.hpp"
 
@@ -64,6 +66,37 @@ TEST(Trees, SpanExactlyTheirMembersAtTheLeastDepth) {
       ASSERT_EQ(tree.has_windows, streams);
     }
   }
+}
+
+manager::Network with_uplinks(unsigned uplinks, Rank ranks) {
+  hw::Configuration shape = switch_with(16);
+  shape.uplinks = uplinks;
+  design::derive(shape);
+  manager::Network network = sim::build_topology({}, shape, ranks);
+  network.placement = strided(0, 1, ranks);
+  return network;
+}
+
+TEST(Trees, HaveNoChildOnAnUplink) {
+  for (const Rank ranks : {40, 64, 512}) {
+    Script script(with_uplinks(8, ranks));
+    Dice dice(ranks);
+    for (unsigned group = 0; group < 40; ++group) {
+      const std::vector<Rank> members = dice.sample(dice.between(2, ranks), ranks);
+      const InstalledTree tree = script.tree_for(members);
+      ASSERT_EQ(tree.hosts, std::multiset<Rank>(members.begin(), members.end()));
+      for (const manager::SwitchPort link : tree.links)
+        ASSERT_LT(std::min(link.port, script.network.switches[link.id].peers[link.port].port), 8);
+    }
+  }
+}
+
+TEST(Trees, MustBePossibleForAllHosts) {
+  const auto refuses = [](const char* text) {
+    return testing::ThrowsMessage<std::invalid_argument>(testing::HasSubstr(text));
+  };
+  EXPECT_THAT([] { with_uplinks(8, 9); }, refuses("a host is on port 8 of leaf0"));
+  EXPECT_THAT([] { with_uplinks(8, 72); }, refuses("no tree reaches all hosts"));
 }
 
 TEST(Trees, MergeAsSoonAsTheyCan) {

@@ -92,11 +92,11 @@ module weir_collective_unit
         .flit_o(tap_flits[p])
     );
 
-    // A node's ALU is on the first port of its right half, which is never port 0.
-    if (p == 0) begin : g_no_reducer
-      assign tap_tags[Ports]  = '0;
-      assign tap_flits[Ports] = '0;
-      assign results[0] = tap_flits[0];
+    // A node's ALU is on the first port of its right half, which is never port 0, and never an uplink.
+    if (p == 0 || p >= ChildPorts) begin : g_no_reducer
+      assign tap_tags[Ports+p] = '0;
+      assign tap_flits[Ports+p] = '0;
+      assign results[p] = tap_flits[p];
     end else begin : g_reducer
       weir_reducer #(
           .Port(p)

@@ -25,7 +25,7 @@ module weir_reducer
     output flit_t job_result_o
 );
   localparam int unsigned LeftBits = $clog2(2 * Port);
-  localparam int unsigned RightBits = Ports - Port > 1 ? $clog2(Ports - Port) : 1;
+  localparam int unsigned RightBits = ChildPorts - Port > 1 ? $clog2(ChildPorts - Port) : 1;
 
   assign job_result_o = tag_o.sources[Port] ? flit_o : tap_flits_i[Port];
 
@@ -52,12 +52,12 @@ module weir_reducer
     if (start_i) {used_q, left_tap_q, right_tap_q} <= {plan_i.uses_alu, plan_i.left, plan_i.right};
     if (has_left || has_right) begin
       // The left half lies on lower ports. The right half is this port's slot, or ends in a higher port's ALU.
-      automatic flit_t lefts[2*Port], rights[Ports-Port];
+      automatic flit_t lefts[2*Port], rights[ChildPorts-Port];
       for (int p = 0; p < Port; p++) lefts[2*p] = tap_flits_i[p];
       for (int p = 0; p < Port; p++) lefts[2*p+1] = tap_flits_i[p == 0 ? 0 : Ports+p];
-      for (int p = Port; p < Ports; p++) rights[Ports-1-p] = tap_flits_i[p == Port ? p : Ports+p];
+      for (int p = Port; p < ChildPorts; p++) rights[ChildPorts-1-p] = tap_flits_i[p == Port ? p : Ports+p];
       left_q  <= has_left ? lefts[LeftBits'({port_of(left_tap_q), is_alu(left_tap_q)})] : '0;
-      right_q <= has_right ? rights[RightBits'(port_t'(Ports - 1) - port_of(right_tap_q))] : '0;
+      right_q <= has_right ? rights[RightBits'(port_t'(ChildPorts - 1) - port_of(right_tap_q))] : '0;
     end
     if (has_left || has_right || valid_q != '0) begin
       valid_q   <= {valid_q[LevelCycles-2:1], alu_starts, has_left || has_right};
