@@ -18,12 +18,8 @@ std::vector<std::string> asked_in(const std::map<std::string, std::string>& envi
   return words;
 }
 
-std::string line_of(const std::string& name, const std::filesystem::path& library) {
-  return fmt::format("{} {}\n", name, library.string());
-}
-
 std::string line_of(const design::CustomOperator& custom) {
-  return line_of(custom.name, design::twin_library(custom));
+  return fmt::format("{} {}\n", custom.name, design::twin_library(custom).string());
 }
 
 }  // namespace
@@ -51,7 +47,7 @@ void list_operators(const Platform& platform, std::map<std::string, std::string>
   for (const std::string& word : asked_in(environment)) list += line_of(design::read_operator(word));
   for (const std::string& name : design::shipped_operators()) {
     if (("\n" + list).find("\n" + name + " ") == std::string::npos)
-      list += line_of(name, design::shipped_library(name));
+      list += line_of(design::read_operator(name));
   }
   environment[listed_variable] = list;
 }

@@ -38,9 +38,13 @@ void add_rtl(Files& files, const design::Design& design, const formats::Board& b
 design::Design add_twins(Files& files, design::Design design) {
   for (design::CustomOperator& custom : design.custom) {
     const fs::path folder = fs::path("rtl/operators") / custom.name;
-    for (const fs::path& file : fs::directory_iterator(custom.folder)) {
-      if (file == custom.twin_file() || file.extension() == ".hpp" || file.extension() == ".h")
-        files[folder / file.filename()] = design::contents(file);
+    for (const fs::path& file : design::twin_sources(custom)) {
+      const fs::path within = file.lexically_relative(custom.folder);
+      if (*within.begin() == "..") {
+        throw std::invalid_argument(fmt::format(
+            "the twin of {} includes {}; move it into that operator's folder", custom.name, file.string()));
+      }
+      files[folder / within] = design::contents(file);
     }
     custom.folder = folder;
   }

@@ -6,7 +6,8 @@
 #include <bit>
 #include <cctype>
 #include <charconv>
-#include <set>
+#include <cstring>
+#include <regex>
 
 #include "host-lib/kernels/twin.hpp"
 #include "rtl-sim/design/cache.hpp"
@@ -60,6 +61,14 @@ unsigned stated(const std::vector<std::string_view>& tokens, const std::string& 
   return number;
 }
 
+void add_with_includes(const fs::path& file, std::set<fs::path>& files) {
+  static const std::regex include(R"re(#[ \t]*include[ \t]*"([^"\n]{1,255})")re");
+  if (std::error_code ignored; !fs::is_regular_file(file, ignored) || !files.insert(file).second) return;
+  const std::string text = contents(file);
+  for (std::sregex_iterator found(text.begin(), text.end(), include), end; found != end; ++found)
+    add_with_includes((file.parent_path() / found->str(1)).lexically_normal(), files);
+}
+
 fs::path compile_twin(const CustomOperator& custom) {
   const fs::path exporter = shipped_folder() / "export_twin.cpp";
   std::vector<std::string> command{"c++",
@@ -74,10 +83,8 @@ fs::path compile_twin(const CustomOperator& custom) {
                                    "-o",
                                    "twin.so"};
   std::string inputs = fmt::format("{}", fmt::join(command, " ")) + contents(exporter) +
-                       contents(shipped_folder() / "twin_table.hpp") + contents(custom.twin_file());
-  for (const fs::path& file : std::set<fs::path>(fs::directory_iterator(custom.folder), {})) {
-    if (file.extension() == ".hpp" || file.extension() == ".h") inputs += contents(file);
-  }
+                       contents(shipped_folder() / "twin_table.hpp");
+  for (const fs::path& file : twin_sources(custom)) inputs += contents(file);
   command.insert(command.end(), {"-include", custom.twin_file(), exporter});
   return cached("twins", inputs, [&](const fs::path& folder) { run_tool(command, folder, "compiler.log"); }) /
          "twin.so";
@@ -86,10 +93,6 @@ fs::path compile_twin(const CustomOperator& custom) {
 }  // namespace
 
 std::vector<std::string> shipped_operators() { return {"dd_sum", "exact_sum"}; }
-
-fs::path shipped_library(const std::string& name) {
-  return weir_root() / "lib" / ("libweir-twin-" + name + ".so");
-}
 
 CustomOperator read_operator(std::string_view text, const fs::path& base) {
   const std::vector<std::string> shipped = shipped_operators();
@@ -130,12 +133,18 @@ std::string as_word(const CustomOperator& custom) {
                                                                             : custom.folder.string();
 }
 
-// Weir's build has compiled a shipped twin, unless it has been edited since.
+std::set<fs::path> twin_sources(const CustomOperator& custom) {
+  std::set<fs::path> files;
+  add_with_includes(custom.twin_file(), files);
+  return files;
+}
+
 fs::path twin_library(const CustomOperator& custom) {
-  fs::path library = shipped_library(custom.name);
-  if (!is_shipped(custom) || !exists(library) ||
-      last_write_time(library) < last_write_time(custom.twin_file()))
-    library = compile_twin(custom);
+  const bool is_built =
+      is_shipped(custom) &&
+      std::strstr(WEIR_BUILT_TWINS, digest(contents(custom.twin_file())).c_str()) != nullptr;
+  fs::path library =
+      is_built ? weir_root() / "lib" / ("libweir-twin-" + custom.name + ".so") : compile_twin(custom);
   if (const std::size_t bits = 8 * host::Twin(library).table().lane_bytes; bits != custom.bits) {
     refuse("{}: Twin::Lane has {} bits, but the module's Bits is {}", custom.twin_file().string(), bits,
            custom.bits);

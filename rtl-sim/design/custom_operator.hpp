@@ -3,6 +3,7 @@
 #pragma once
 
 #include <filesystem>
+#include <set>
 #include <string>
 #include <vector>
 
@@ -20,13 +21,15 @@ struct CustomOperator {
 
 // Of those that come with Weir.
 std::vector<std::string> shipped_operators();
-std::filesystem::path shipped_library(const std::string& name);
 
 // `text` is one of those names, or a folder relative to `base`. Throws std::invalid_argument.
 CustomOperator read_operator(std::string_view text, const std::filesystem::path& base = {});
 
 // What read_operator() takes again, from anywhere.
 std::string as_word(const CustomOperator& custom);
+
+// The twin's file, and all that it includes in quotes, directly or not.
+std::set<std::filesystem::path> twin_sources(const CustomOperator& custom);
 
 // The twin as a shared library, which is compiled into the cache when it is first needed. Throws if it does
 // not compile, or if its lane is not the module's.

@@ -37,6 +37,8 @@ Settings read_json(const std::string& document, const std::filesystem::path& fil
 
   Settings settings;
   const auto add = [&](const std::string& key, const Json& value) {
+    // A summary has this whether or not it was asked for, and must not hide a later edit of the RTL.
+    if (all.contains("platform") && key == "run.engine" && value == "fast") return;
     settings.push_back(
         {key, value.is_string() ? value.get<std::string>() : value.dump(), file, file.parent_path()});
   };

@@ -60,6 +60,19 @@ TEST_F(OperatorFolder, HasItsTwinCompiledAgainAfterAnEdit) {
               HasSubstr("has 16 bits, but the module's Bits is 32"));
 }
 
+TEST_F(OperatorFolder, HasItsTwinCompiledAgainAfterAnEditOfWhatItIncludes) {
+  const std::string parts = "it's \"here\"/mine/parts/";
+  folder_.write(parts + "all.inc", "#include \"lane.hh\"");
+  folder_.write(parts + "lane.hh", "using Word = unsigned;");
+  const design::CustomOperator custom =
+      design::read_operator(make("Bits = 32, Latency = 1",
+                                 "# include \"parts/all.inc\"\nstruct Twin { using Lane = Word; static Lane "
+                                 "combine(Lane a, Lane) { return a; } };"));
+  design::twin_library(custom);
+  folder_.write(parts + "lane.hh", "using Word = short;");
+  EXPECT_THAT(refusal([&] { design::twin_library(custom); }), HasSubstr("has 16 bits"));
+}
+
 TEST_F(OperatorFolder, EndsARunWithTheCompilersErrors) {
   const Result result =
       weir_run({"--operator", make("Bits = 32, Latency = 1", "struct Twin { oops };"), "true"});
