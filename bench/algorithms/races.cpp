@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <sstream>
 
+#include "rtl-sim/design/scratch.hpp"
 #include "rtl-sim/platform/quantities.hpp"
 #include "rtl-sim/platform/words.hpp"
 
@@ -28,10 +29,7 @@ speed::Usage run_race(const std::string& machine, const speed::Words& arguments)
   words.push_back(build / "libexec/weir-race");
   words.insert(words.end(), arguments.begin(), arguments.end());
 
-  std::string folder = fs::temp_directory_path() / "weir-race-XXXXXX";
-  if (mkdtemp(folder.data()) == nullptr) refuse("cannot make {}", folder);
-  const std::shared_ptr<void> remover(nullptr, [&](void*) { fs::remove_all(folder); });
-  return speed::run_in(folder, {words}, std::chrono::hours(3));
+  return speed::run_in(design::Scratch().path(), {words}, std::chrono::hours(3));
 }
 
 std::vector<Point> race(const std::string& machine, const Grid& grid) {

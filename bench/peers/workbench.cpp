@@ -8,20 +8,6 @@
 
 namespace weir::speed {
 
-Workbench::Workbench(Options options) : options_(std::move(options)) {
-  std::string folder =
-      std::filesystem::absolute(std::filesystem::temp_directory_path()) / "weir-speed-XXXXXX";
-  if (mkdtemp(folder.data()) == nullptr) {
-    throw std::system_error(errno, std::generic_category(), "cannot make " + folder);
-  }
-  folder_ = folder;
-}
-
-Workbench::~Workbench() {
-  std::error_code ignored;
-  std::filesystem::remove_all(folder_, ignored);
-}
-
 bool Workbench::picks(const std::string& name) const {
   return options_.cases.empty() || std::ranges::count(options_.cases, name) > 0;
 }
@@ -39,7 +25,7 @@ std::string Workbench::write(const std::string& name, const std::string& text) c
 
 Usage Workbench::run(const Command& command) const {
   if (options_.verbose) fmt::print(stderr, "+ {}\n", fmt::join(command.words, " "));
-  Usage usage = run_in(folder_, command, std::chrono::seconds(options_.timeout_seconds));
+  Usage usage = run_in(folder_.path(), command, std::chrono::seconds(options_.timeout_seconds));
   if (options_.verbose) {
     fmt::print(stderr, "  {:.3f} CPU-s in {:.3f} s\n", usage.cpu_seconds, usage.wall_seconds);
   }

@@ -6,6 +6,7 @@
 #include <stdexcept>
 
 #include "bench/peers/process.hpp"
+#include "rtl-sim/design/scratch.hpp"
 
 namespace weir::speed {
 
@@ -20,9 +21,7 @@ struct Options {
 
 class Workbench {
  public:
-  explicit Workbench(Options options);
-  Workbench(const Workbench&) = delete;
-  ~Workbench();
+  explicit Workbench(Options options) : options_(std::move(options)) {}
 
   [[nodiscard]] const Options& options() const { return options_; }
   [[nodiscard]] bool picks(const std::string& name) const;
@@ -31,7 +30,7 @@ class Workbench {
 
   // Returns the file's path.
   std::string write(const std::string& name, const std::string& text) const;
-  [[nodiscard]] std::filesystem::path path(const std::string& name) const { return folder_ / name; }
+  [[nodiscard]] std::filesystem::path path(const std::string& name) const { return folder_.path() / name; }
 
   Usage run(const Command& command) const;
   // The command line of `weir COMMAND`, with the user's keys before the case's own arguments.
@@ -39,7 +38,7 @@ class Workbench {
 
  private:
   Options options_;
-  std::filesystem::path folder_;
+  design::Scratch folder_;
 };
 
 Words operator+(Words first, const Words& second);

@@ -5,6 +5,7 @@
 
 #include "bench/peers/process.hpp"
 #include "bench/sharp/comparison.hpp"
+#include "rtl-sim/design/scratch.hpp"
 #include "rtl-sim/platform/words.hpp"
 
 namespace weir::sharp {
@@ -21,20 +22,17 @@ void write_background(const fs::path& file, unsigned hosts) {
 }
 
 json bench(const Part& part, const std::string& platform, const std::string& collective, const char* mode) {
-  std::string folder = fs::temp_directory_path() / "weir-sharp-XXXXXX";
-  if (mkdtemp(folder.data()) == nullptr) refuse("cannot make {}", folder);
-  const std::shared_ptr<void> remover(nullptr, [&](void*) { fs::remove_all(folder); });
-
+  const design::Scratch folder;
   speed::Words words{fs::canonical("/proc/self/exe").parent_path() / "weir", "bench", collective, "--json"};
   words.insert(words.end(),
                {"-n", std::to_string(part.hosts), "--platform", platform, "--collectives", mode});
   words.insert(words.end(), part.options.begin(), part.options.end());
   if (part.has_background) {
-    write_background(folder + "/flows", part.hosts);
+    write_background(folder.path() / "flows", part.hosts);
     words.insert(words.end(), {"--background", "flows"});
   }
   json document;
-  std::istringstream(speed::run_in(folder, {words}, std::chrono::hours(1)).output) >>
+  std::istringstream(speed::run_in(folder.path(), {words}, std::chrono::hours(1)).output) >>
       document;  // a summary follows
   return document;
 }

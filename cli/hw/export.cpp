@@ -11,7 +11,9 @@
 #include "cli/simulate.hpp"
 #include "cli/waves.hpp"
 #include "rtl-sim/design/cache.hpp"
+#include "rtl-sim/design/scratch.hpp"
 #include "rtl-sim/platform/folders.hpp"
+#include "rtl-sim/platform/ranges.hpp"
 #include "rtl-sim/platform/resolve.hpp"
 #include "rtl-sim/platform/words.hpp"
 
@@ -41,15 +43,18 @@ void check_folder(const fs::path& folder, bool overwrite) {
     refuse("--out: cannot write in '{}': {}", above.string(), std::strerror(errno));
 }
 
-// Two switches with one link between them. The root of a tree then has a child on every port, and so uses
-// every ALU, and the other switch has a parent.
-void plan_exercise(RunOptions& run, const design::Design& design) {
+// Two switches. The root of a tree has a child on every port that can have one, and so uses every ALU, and
+// its other ports lead to the second switch, which has a parent.
+void plan_exercise(RunOptions& run, const design::Design& design, const fs::path& graph) {
   const hw::Configuration& shape = design.shape;
   constexpr unsigned most_short_bytes = 256, most_long_packets = 10;
-  const unsigned hosts = std::min(shape.ports - 1, shape.hosts / 2);
-  run.machine.ranks = 2 * hosts;
-  run.machine.assignments.emplace_back("topology.kind=dragonfly");
-  run.machine.assignments.push_back(fmt::format("topology.shape=1x2x{}", hosts));
+  const unsigned at_root = std::min(shape.child_ports, shape.hosts) - 1;
+  const unsigned at_child = std::min(at_root, shape.hosts - at_root);
+  design::write_file(graph, fmt::format("weir-graph 1\nswitch root {}\nswitch child {}\nlink root child {}\n",
+                                        at_root, at_child, shape.ports - at_root));
+  run.machine.ranks = at_root + at_child;
+  run.machine.assignments.emplace_back("topology.kind=graph");
+  run.machine.assignments.push_back("topology.file=" + graph.string());
   run.job.command = {
       weir_root() / "libexec/weir-exercise", std::to_string(shape.operators), std::to_string(shape.types),
       std::to_string(std::min(shape.group_slots * shape.slot_bytes, most_short_bytes)),
@@ -58,8 +63,13 @@ void plan_exercise(RunOptions& run, const design::Design& design) {
     run.job.command.insert(run.job.command.end(), {custom.name, design::twin_library(custom)});
 }
 
-// Runs the job. Returns the vectors of the switches that are named.
-Files record(RunOptions run, const Machine& machine, const std::vector<std::string>& names) {
+struct Recording {
+  Files vectors;
+  std::string caveat;  // a sentence on the ports that they leave untested, if any
+};
+
+// Runs the job, and records the switches that are named.
+Recording record(RunOptions run, const Machine& machine, const std::vector<std::string>& names) {
   std::map<manager::SwitchId, VectorRecorder> recorders;
   for (const std::string& name : names) {
     const manager::SwitchId id = reading("--switch", [&] { return find_switch(machine.network, name); });
@@ -74,14 +84,18 @@ Files record(RunOptions run, const Machine& machine, const std::vector<std::stri
   }
 
   Files vectors;
+  std::set<unsigned> untested = recorders.begin()->second.idle_ports();
   for (const auto& [id, recorder] : recorders) {
     const manager::Switch& target = machine.network.switches[id];
-    if (!recorder.has_packets())
+    const std::set<unsigned> idle = recorder.idle_ports();
+    std::erase_if(untested, [&](unsigned port) { return !idle.contains(port); });
+    if (idle.size() == target.peers.size())
       refuse("no packet crosses {} in this run, so it would test nothing; choose another --switch",
              target.name);
     vectors["vectors/" + file_stem(target) + ".txt"] = recorder.text();
   }
-  return vectors;
+  if (untested.empty()) return {vectors};
+  return {vectors, fmt::format(" The vectors have no packet on these ports: {}.", as_ranges(untested))};
 }
 
 int execute(ExportOptions options, const Command& command) {
@@ -100,22 +114,24 @@ int execute(ExportOptions options, const Command& command) {
   for (const char* name : {"-n", "--ppn", "--placement", "--switch"}) {
     if (!has_program && command.was_given(name)) refuse("{} needs a program, after --", name);
   }
-  if (!has_program) plan_exercise(run, design);
+  const design::Scratch scratch;
+  if (!has_program) plan_exercise(run, design, scratch.path() / "graph");
   if (options.switches.empty()) options.switches = {"rank:0"};
   if (!has_program) options.switches.push_back(fmt::format("rank:{}", asked.ranks - 1));
 
   const Machine machine(asked);
   require_rtl(machine);
-  const Files files = export_files({design, machine.platform.switches.cycle,
-                                    fmt::format("{} ({})", program, machine.description()),
-                                    record(run, machine, options.switches)});
+  const auto [vectors, caveat] = record(run, machine, options.switches);
+  const Files files =
+      export_files({design, machine.platform.switches.cycle,
+                    fmt::format("{} ({}).{}", program, machine.description(), caveat), vectors});
   check_folder(options.folder, options.overwrite);
   for (const auto& [name, text] : files) {
     fs::create_directories((options.folder / name).parent_path());
     design::write_file(options.folder / name, text);
   }
-  fmt::print("Exported the {} switch to {}. Read its README.md, and run `make` there to test it.\n",
-             design.shape.name, options.folder.string());
+  fmt::print("Exported the {} switch to {}. Read its README.md, and run `make` there to test it.{}\n",
+             design.shape.name, options.folder.string(), caveat);
   return 0;
 }
 

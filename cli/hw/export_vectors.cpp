@@ -104,7 +104,14 @@ void VectorRecorder::reached(sim::Cycle /*end*/) {
         fmt::format("a switch has over {} vectors; give the export a shorter run", most_vectors));
 }
 
-bool VectorRecorder::has_packets() const { return std::ranges::count(events_, 'O', &Event::kind) != 0; }
+std::set<unsigned> VectorRecorder::idle_ports() const {
+  std::set<unsigned> idle;
+  for (unsigned port = 0; port < shape_.ports; ++port) idle.insert(port);
+  for (const Event& event : events_) {
+    if (std::holds_alternative<sim::Packet>(event.what)) idle.erase(event.port);
+  }
+  return idle;
+}
 
 std::string VectorRecorder::text() const {
   Lines lines(shape_);

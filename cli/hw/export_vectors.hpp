@@ -1,6 +1,7 @@
 // The vectors of an exported testbench: one switch's part in a run, flit by flit.
 #pragma once
 
+#include <set>
 #include <vector>
 
 #include "rtl-sim/engines/recorder.hpp"
@@ -21,7 +22,8 @@ class VectorRecorder final : public sim::Recorder {
   void reached(sim::Cycle end) override;
   void ended(sim::Cycle /*end*/) override {}
 
-  [[nodiscard]] bool has_packets() const;
+  // Those that no packet enters or leaves by.
+  [[nodiscard]] std::set<unsigned> idle_ports() const;
 
   // After the run, in the format of hw/testbench/weir_vectors_pkg.sv.
   [[nodiscard]] std::string text() const;

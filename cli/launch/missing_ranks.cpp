@@ -1,4 +1,5 @@
 #include "cli/launch/missing_ranks.hpp"
+#include "rtl-sim/platform/ranges.hpp"
 
 #include <fmt/core.h>
 
@@ -48,22 +49,20 @@ std::string describe(const std::string& collective, const std::vector<Rank>& ins
       (counts && !can_leave_early ? missing : unknown).push_back(rank);
     }
   }
-  std::string text = missing.empty() ? "" : "missing " + as_ranges(missing);
-  if (!unknown.empty()) text += (text.empty() ? "" : "; ") + ("perhaps missing " + as_ranges(unknown));
+  std::string text = missing.empty() ? "" : "missing " + name_ranks(missing);
+  if (!unknown.empty()) text += (text.empty() ? "" : "; ") + ("perhaps missing " + name_ranks(unknown));
   return text.empty() ? text : fmt::format("\n  {}: {}", label, text);
 }
 
 }  // namespace
 
-std::string as_ranges(const std::vector<Rank>& ranks) {
+std::string name_ranks(const std::vector<Rank>& ranks) {
   std::string text = ranks.size() == 1 ? "rank " : "ranks ";
-  for (std::size_t first = 0, ranges = 0; first < ranks.size(); ++ranges) {
-    if (ranges == most_ranges) return text + fmt::format(" and {} more", ranks.size() - first);
-    std::size_t last = first;
-    while (last + 1 < ranks.size() && ranks[last + 1] == ranks[last] + 1) ++last;
-    text += fmt::format("{}{}", first > 0 ? ", " : "", ranks[first]);
-    if (last > first) text += fmt::format("-{}", ranks[last]);
-    first = last + 1;
+  std::size_t named = 0, ranges = 0;
+  for (const Range& range : ranges_in(ranks)) {
+    if (ranges++ == most_ranges) return text + fmt::format(" and {} more", ranks.size() - named);
+    text += (named > 0 ? ", " : "") + range.text();
+    named += range.last - range.first + 1;
   }
   return text;
 }

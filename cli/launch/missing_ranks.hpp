@@ -15,7 +15,7 @@
 namespace weir::launch {
 
 // "rank 3", or "ranks 0-2, 7". They are sorted.
-std::string as_ranges(const std::vector<Rank>& ranks);
+std::string name_ranks(const std::vector<Rank>& ranks);
 
 // `answers` is indexed by rank. Each line of the result starts with a newline.
 std::string list_missing(const std::vector<std::optional<std::string>>& answers);

@@ -98,7 +98,7 @@ std::string group_by_text(const std::vector<std::string>& texts) {
   if (!others.empty()) groups.push_back({"other waits", others});
 
   std::string lines;
-  for (const Group& group : groups) lines += fmt::format("\n  {}: {}", as_ranges(group.ranks), group.text);
+  for (const Group& group : groups) lines += fmt::format("\n  {}: {}", name_ranks(group.ranks), group.text);
   return lines;
 }
 

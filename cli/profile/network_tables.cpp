@@ -1,6 +1,7 @@
 // The profile's tables of the network.
 #include "cli/profile/tables.hpp"
 #include "cli/profile/text.hpp"
+#include "rtl-sim/platform/ranges.hpp"
 
 namespace weir::profile {
 namespace {

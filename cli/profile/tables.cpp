@@ -2,6 +2,7 @@
 
 #include "cli/profile/text.hpp"
 #include "rtl-sim/platform/quantities.hpp"
+#include "rtl-sim/platform/ranges.hpp"
 
 namespace weir::profile {
 namespace {

@@ -13,14 +13,4 @@ std::string json_string(std::string_view bytes) {
   return nlohmann::json(bytes).dump(-1, ' ', false, nlohmann::json::error_handler_t::replace);
 }
 
-std::string as_ranges(std::span<const Rank> ranks) {
-  std::string text;
-  for (std::size_t first = 0, last = 0; first < ranks.size(); first = ++last) {
-    while (last + 1 < ranks.size() && ranks[last + 1] == ranks[last] + 1) ++last;
-    text += (first > 0 ? "," : "") + std::to_string(ranks[first]);
-    if (last > first) text += "-" + std::to_string(ranks[last]);
-  }
-  return text;
-}
-
 }  // namespace weir::profile

@@ -8,6 +8,7 @@
 #include "cli/profile/text.hpp"
 #include "cli/report/shares.hpp"
 #include "cli/results_folder.hpp"
+#include "rtl-sim/platform/ranges.hpp"
 
 namespace weir::report {
 namespace {
@@ -199,7 +200,7 @@ Verdict verdict_on_failure(const Results& results) {
     for (const Unfinished& each : run.profile->unfinished) {
       verdict.findings.push_back(
           {fmt::format("Still in {}:", each.call),
-           fmt::format("rank{} {}.", each.ranks.size() == 1 ? "" : "s", profile::as_ranges(each.ranks))});
+           fmt::format("rank{} {}.", each.ranks.size() == 1 ? "" : "s", as_ranges(each.ranks))});
     }
   }
   verdict.cautions = {

@@ -9,6 +9,7 @@
 #include "cli/sweep/child.hpp"
 #include "cli/sweep/results.hpp"
 #include "rtl-sim/platform/quantities.hpp"
+#include "rtl-sim/platform/ranges.hpp"
 #include "rtl-sim/platform/words.hpp"
 
 namespace weir::sweep {
@@ -42,18 +43,6 @@ std::string job_name(const Folder& folder) {
                      std::hash<std::string>{}(folder.id() + fs::canonical(folder.path()).string()));
 }
 
-// "0-3,7".
-std::string ranges_of(const std::set<std::size_t>& tasks) {
-  Arguments ranges;
-  for (const std::size_t first : tasks) {
-    if (tasks.contains(first - 1)) continue;
-    std::size_t last = first;
-    while (tasks.contains(last + 1)) ++last;
-    ranges.push_back(last == first ? std::to_string(first) : fmt::format("{}-{}", first, last));
-  }
-  return fmt::format("{}", fmt::join(ranges, ","));
-}
-
 std::string log_pattern(const Folder& folder) {
   std::string pattern;
   for (const char letter : fs::absolute(folder.slurm()).string())
@@ -76,7 +65,7 @@ bool submit(const Folder& folder, const SlurmOptions& options, const Limits& lim
   command.insert(command.end(), options.sbatch.begin(), options.sbatch.end());
   command.insert(command.end(),
                  {"--parsable", "--job-name=" + job_name(folder), "--output=" + log_pattern(folder),
-                  "--array=" + ranges_of(tasks) + (limits.jobs == 0 ? "" : fmt::format("%{}", limits.jobs)),
+                  "--array=" + as_ranges(tasks) + (limits.jobs == 0 ? "" : fmt::format("%{}", limits.jobs)),
                   script, fmt::format("{}:{}", folder.id(), options.tasks), own_program(), "sweep", "--out",
                   fs::absolute(folder.path())});
   if (folder.allows_changed_files()) command.emplace_back("--allow-changed-files");

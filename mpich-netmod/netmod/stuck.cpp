@@ -1,4 +1,5 @@
 #include "mpich-netmod/netmod/stuck.hpp"
+#include "rtl-sim/platform/ranges.hpp"
 
 #include <fmt/core.h>
 
@@ -39,13 +40,11 @@ std::string describe(const Operation& operation) {
                      operation.in_switch() ? "in the switch" : "on the hosts");
 }
 
-std::string as_ranges(std::vector<int> ranks) {
+std::string as_members(std::vector<int> ranks) {
   std::ranges::sort(ranks);
   std::string text;
-  for (std::size_t first = 0, last = 0; first < ranks.size(); first = ++last) {
-    while (last + 1 < ranks.size() && ranks[last + 1] == ranks[last] + 1) ++last;
-    text += fmt::format("{}{}-{}", first > 0 ? "," : "", ranks[first], ranks[last]);
-  }
+  for (const auto& [first, last] : ranges_in(ranks))
+    text += fmt::format("{}{}-{}", text.empty() ? "" : ",", first, last);
   return text;
 }
 
@@ -68,7 +67,7 @@ std::string describe_progress(const Collectives& collectives) {
     const bool is_persistent = call.arguments().form == WEIR_PERSISTENT;
     lines += fmt::format("\nin {} {} {:d} {} {}, {} {} of {}", call.comm().context_id,
                          is_persistent ? 0 : operation->number(), !needs_every_member(*operation),
-                         as_ranges(operation->world_ranks()), host::name_of(call.collective()),
+                         as_members(operation->world_ranks()), host::name_of(call.collective()),
                          is_persistent ? "persistent request" : "collective", operation->number(),
                          describe(call.arguments().comm));
   }

@@ -10,7 +10,7 @@ namespace weir::design {
 class Scratch {
  public:
   Scratch() {
-    std::string name = std::filesystem::temp_directory_path() / "weir-XXXXXX";
+    std::string name = absolute(std::filesystem::temp_directory_path()) / "weir-XXXXXX";
     if (mkdtemp(name.data()) == nullptr)
       throw std::system_error(errno, std::generic_category(), "cannot make a temporary folder");
     path_ = name;

@@ -63,7 +63,7 @@ class Export : public testing::Test {
     };)");
   }
 
-  static constexpr const char* vectors = "board/vectors/group0.switch0.txt";
+  static constexpr const char* vectors = "board/vectors/root.txt";
   TemporaryFolder folder;
 };
 
@@ -137,6 +137,16 @@ TEST_F(Export, TakesItsCustomOperatorsAlong) {
   EXPECT_THAT(read_file(folder / "board/registers.md"), HasSubstr("13 `custom_larger`"));
   succeed("weir hw export board/switch.toml --out again");
   expect_alike("board", "again");
+}
+
+TEST_F(Export, UsesEveryPortOrNamesThoseThatItDoesNot) {
+  EXPECT_THAT(succeed("weir hw export '{ base = \"tiny\", ports = 8, hosts = 8 }' --out board"),
+              Not(HasSubstr("no packet")));
+  EXPECT_EQ(succeed(fmt::format("awk '$2 == \"I\" {{ print $3 }}' {} | sort -u | xargs", vectors)),
+            "0 1 2 3 4 5 6 7\n");
+  EXPECT_THAT(succeed("weir hw export tiny --out few -n 2 -- cg 16"),
+              HasSubstr("no packet on these ports: 2-3."));
+  EXPECT_THAT(read_file(folder / "few/README.md"), HasSubstr("no packet on these ports: 2-3."));
 }
 
 TEST_F(Export, RecordsTheUsersOwnProgram) {
