@@ -11,6 +11,7 @@
 #include "cli/bench_report.hpp"
 #include "cli/launch/resources.hpp"
 #include "cli/simulate.hpp"
+#include "cli/streams.hpp"
 #include "cli/waves.hpp"
 #include "rtl-sim/platform/folders.hpp"
 #include "rtl-sim/platform/quantities.hpp"
@@ -73,11 +74,6 @@ class MeasurementFile {
 
 std::string bench_program() { return weir_root() / "libexec/weir-bench"; }
 
-void print_now(const std::string& text) {
-  fmt::print("{}", text);
-  std::fflush(stdout);
-}
-
 int execute(const BenchOptions& options) {
   const bench::Plan& plan = options.plan;
   refuse_what_cannot_fit(plan, options.run.machine.ranks);
@@ -90,17 +86,17 @@ int execute(const BenchOptions& options) {
   const auto print_new_lines = [&](Picoseconds /*simulated*/) {
     if (options.json) return;
     for (const auto found = file.read(); printed < found.size(); ++printed)
-      print_now(table.line(found[printed]));
+      show(stdout, table.line(found[printed]));
   };
   RunOptions run = options.run;
   run.job.command = {bench_program(), bench::encode(plan), file.path()};
   run.job.on_progress = print_new_lines;
 
-  if (!options.json) print_now(table.heading());
+  if (!options.json) show(stdout, table.heading());
   const Summary summary = simulate(run, machine);
   print_new_lines({});
   const std::string json = json_text(table.json(file.read(), summary.outcome.exit_status == 0));
-  if (options.json) print_now(json);
+  if (options.json) show(stdout, json);
   report(summary, results);
   results.keep(bench_file, json);
   return summary.outcome.exit_status;

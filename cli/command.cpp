@@ -129,6 +129,8 @@ void Command::prepare(Arguments& arguments) {
 
 int run_command_line(std::span<const Verb> verbs, Arguments arguments) {
   if (std::filesystem::path(arguments.at(0)).stem() == "mpiexec") {
+    if (std::ranges::count(arguments, ":") > 0)
+      refuse("mpiexec's ':' is not supported; start one script that chooses the program by $PMI_RANK");
     arguments[0] = "run";
   } else {
     arguments.erase(arguments.begin());

@@ -9,6 +9,7 @@
 #include "cli/info.hpp"
 #include "cli/report/report.hpp"
 #include "cli/run.hpp"
+#include "cli/streams.hpp"
 #include "cli/sweep/sweep.hpp"
 #include "cli/traffic.hpp"
 
@@ -29,9 +30,15 @@ int main(int argc, char** argv) {
   // Packets come and go in waves. Giving their pages back after each would cost a tenth of a run.
   mallopt(M_TRIM_THRESHOLD, 256 << 20);
   try {
-    return run_command_line(verbs, {argv, argv + argc});
+    const int status = run_command_line(verbs, {argv, argv + argc});
+    if (status == 0 && (std::fflush(stdout) != 0 || std::ferror(stdout) != 0))
+      throw std::runtime_error("cannot write all of the output");
+    return status;
+  } catch (const std::bad_alloc&) {
+    show(stderr, "weir: out of memory; lower -n, or the sizes\n");
+    return 1;
   } catch (const std::exception& error) {
-    fmt::print(stderr, "weir: {}\n", error.what());
+    show(stderr, fmt::format("weir: {}\n", error.what()));
     return dynamic_cast<const std::invalid_argument*>(&error) != nullptr ? usage_status : 1;
   }
 }

@@ -6,6 +6,7 @@
 #include <memory>
 
 #include "cli/run_options.hpp"
+#include "cli/streams.hpp"
 #include "rtl-sim/platform/words.hpp"
 
 namespace weir::cli {
@@ -24,6 +25,7 @@ inline std::shared_ptr<std::FILE> open_packet_log(const RunOptions& options) {
   std::FILE* file = std::fopen(options.packet_log.c_str(), "we");
   if (file == nullptr)
     refuse("--packet-log: cannot write '{}': {}", options.packet_log.string(), std::strerror(errno));
+  outlive_readers();
   return {file, std::fclose};
 }
 
@@ -32,7 +34,7 @@ inline void flush_packet_log(std::FILE* file, launch::Outcome& outcome) {
   if (file == nullptr || (std::fflush(file) == 0 && std::ferror(file) == 0) || outcome.exit_status != 0)
     return;
   outcome.exit_status = 1;
-  outcome.cause = "cannot write the packet log; is the disk full?";
+  outcome.cause = "cannot write the packet log; is its disk full, or its reader gone?";
 }
 
 }  // namespace weir::cli

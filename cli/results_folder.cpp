@@ -8,6 +8,7 @@
 #include <cstring>
 
 #include "cli/report/own_files.hpp"
+#include "cli/streams.hpp"
 #include "cli/sweep/files.hpp"
 #include "rtl-sim/platform/words.hpp"
 
@@ -23,13 +24,18 @@ constexpr std::array result_files{summary_file, bench_file,     flows_file,     
 
 }  // namespace
 
-ResultsFolder::ResultsFolder(const RunOptions& options)
+ResultsFolder::ResultsFolder(const RunOptions& options, const std::string& input)
     : folder_(options.out), overwrite_(options.overwrite) {
   if (folder_.empty()) return;
   std::error_code error;
   fs::create_directories(folder_, error);
   if (error) refuse("--out: cannot make the folder '{}': {}", folder_.string(), error.message());
   lock();
+  outlive_readers();
+  if (fs::exists(folder_ / "sweep.json"))
+    refuse("--out: '{}' holds a sweep; name another folder", folder_.string());
+  for (const std::string& file : {input, options.machine.background, options.machine.placement})
+    check_input(file);
   for (const char* name : result_files) check_file(name);
   // Permissions do not tell: root passes them on a file system that takes no files.
   std::string probe = folder_ / ".weir-XXXXXX";
@@ -47,6 +53,14 @@ void ResultsFolder::lock() {
   lock_ = sim::Descriptor(sim::checked(fcntl(opened.get(), F_DUPFD_CLOEXEC, STDERR_FILENO + 1), "fcntl"));
   if (sweep::take_lock(lock_, sweep::time_to_die) == EWOULDBLOCK)
     refuse("--out: another run is still using '{}'; name another folder", folder_.string());
+}
+
+void ResultsFolder::check_input(const fs::path& input) const {
+  for (const char* name : result_files) {
+    if (std::error_code missing; fs::equivalent(input, folder_ / name, missing))
+      refuse("--out: the results would replace '{}', which the run reads; name another folder",
+             input.string());
+  }
 }
 
 void ResultsFolder::check_file(const fs::path& name) const {

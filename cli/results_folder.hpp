@@ -26,7 +26,8 @@ class ResultsFolder {
  public:
   // Makes the folder, and refuses one that cannot take the results, before a long run is spent on them.
   // Keeps other runs out while this exists.
-  explicit ResultsFolder(const RunOptions& options);
+  // `input` is a file that the run reads, besides those of the options.
+  explicit ResultsFolder(const RunOptions& options, const std::string& input = "");
 
   // These do nothing without --out.
 
@@ -41,6 +42,7 @@ class ResultsFolder {
 
  private:
   void lock();
+  void check_input(const std::filesystem::path& input) const;
   void check_file(const std::filesystem::path& name) const;
 
   std::filesystem::path folder_;

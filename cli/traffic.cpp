@@ -8,6 +8,7 @@
 #include "cli/packet_log_file.hpp"
 #include "cli/progress.hpp"
 #include "cli/results_folder.hpp"
+#include "cli/streams.hpp"
 #include "cli/traffic_options.hpp"
 #include "cli/traffic_plots.hpp"
 #include "cli/traffic_report.hpp"
@@ -85,11 +86,8 @@ int execute(const TrafficOptions& options) {
       make_workload(options, platform::resolve(run.machine.platform, run.machine.assignments));
   run.machine.ranks = workload.ranks;
   const Machine machine(run.machine);
-  if (machine.platform.run.engine != Engine::fast) {
-    const std::size_t ports = machine.network.switches.size() * machine.platform.shape().ports;
-    launch::require_memory(ports * launch::rtl_port_bytes, "this run", "lower -n, or use --engine fast");
-  }
-  const ResultsFolder results(run);
+  launch::require_room_for_network(machine.network, machine.platform.run.engine != Engine::fast);
+  const ResultsFolder results(run, options.file.value_or(""));
   FlowsCsv csv(run.out);
   Waves waves(run, machine);
 
@@ -114,9 +112,8 @@ int execute(const TrafficOptions& options) {
 
   const TrafficReport report{summary, outcome.parts, static_cast<double>(std::clock()) / CLOCKS_PER_SEC};
   const std::string json = options.json || !run.out.empty() ? report.json() : "";
-  if (options.json || ending.exit_status == 0) fmt::print("{}", options.json ? json : report.table());
-  std::fflush(stdout);
-  fmt::print(stderr, "{}{}", summary.text(), options.json ? report.notes() : "");
+  if (options.json || ending.exit_status == 0) show(stdout, options.json ? json : report.table());
+  show(stderr, fmt::format("{}{}", summary.text(), options.json ? report.notes() : ""));
   results.keep(summary_file, json);
   csv.keep();
   if (!run.out.empty()) keep_plots(results, machine, history, outcome.parts);

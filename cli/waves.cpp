@@ -6,6 +6,7 @@
 #include <cstring>
 #include <fstream>
 
+#include "cli/streams.hpp"
 #include "driver/abi/notices.hpp"
 #include "rtl-sim/engines/build_model.hpp"
 #include "rtl-sim/engines/replay.hpp"
@@ -158,12 +159,12 @@ void Waves::finish(Picoseconds simulated) {
   }
   const Picoseconds until = replay_->now() * cycle_;
   if (until <= from_) {
-    return fmt::print(stderr, "weir: no waves: the run ended at {}, before the window\n",
-                      readable_time(simulated));
+    return show(stderr, fmt::format("weir: no waves: the run ended at {}, before the window\n",
+                                    readable_time(simulated)));
   }
   fs::rename(draft(), path_);
-  fmt::print(stderr, "weir: {} has the waves from {} to {}\n", path_.string(), readable_time(from_),
-             readable_time(until));
+  show(stderr, fmt::format("weir: {} has the waves from {} to {}\n", path_.string(), readable_time(from_),
+                           readable_time(until)));
 }
 
 }  // namespace weir::cli

@@ -7,6 +7,7 @@
 #include "cli/compare/runner.hpp"
 #include "cli/profile/options.hpp"
 #include "cli/results_folder.hpp"
+#include "cli/streams.hpp"
 #include "rtl-sim/platform/quantities.hpp"
 #include "rtl-sim/platform/words.hpp"
 
@@ -71,8 +72,8 @@ class Trials {
  private:
   // The modes take turns, so that a change in this machine's load meets them alike.
   void repeat() {
-    fmt::print(stderr, "weir: {}; so each mode now runs {} times\n", comparison_.why_repeated,
-               options_.repeats);
+    show(stderr, fmt::format("weir: {}; so each mode now runs {} times\n", comparison_.why_repeated,
+                             options_.repeats));
     comparison_.method = Method::repeats;
     for (Comparison::Mode& mode : comparison_.modes) {
       if (!mode.seconds.empty() && !mode.summary.at("replay").is_null()) mode.seconds.clear();
@@ -93,8 +94,8 @@ class Trials {
     one.out = is_first ? root_ / mode.name : runner_.scratch() / "again";
     one.overwrite = true;
     one.trace = one.trace && is_first;
-    fmt::print(stderr, "weir: mode {}{}\n", mode.name,
-               is_first ? "" : fmt::format(", run {}", mode.seconds.size() + 1));
+    show(stderr, fmt::format("weir: mode {}{}\n", mode.name,
+                             is_first ? "" : fmt::format(", run {}", mode.seconds.size() + 1)));
 
     comparison_.exit_status = runner_.run(one, !is_first);
     if (comparison_.exit_status != 0) {
@@ -123,6 +124,9 @@ int compare(const CompareOptions& options) {
   for (const std::string& mode : options.modes) {
     comparison.modes.push_back({parse_collectives(mode)});
     results.check_part(mode);
+    RunOptions in_mode = options.run;
+    in_mode.set_mode(mode);
+    if (!in_mode.machine.sharp.empty()) reading("mode " + mode, [&] { return Machine(in_mode.machine); });
   }
   const bool has_results = [&] {
     Trials trials(options, comparison, results);
@@ -132,11 +136,11 @@ int compare(const CompareOptions& options) {
 
   const Json json = comparison.json();
   if (options.json) {
-    fmt::print("{}", json_text(json));
+    show(stdout, json_text(json));
   } else if (comparison.exit_status == 0) {
-    fmt::print("{}", comparison_table(json, machine));
+    show(stdout, comparison_table(json, machine));
   }
-  if (comparison.exit_status != 0) fmt::print(stderr, "weir: no comparison: {}\n", comparison.cause);
+  if (comparison.exit_status != 0) show(stderr, fmt::format("weir: no comparison: {}\n", comparison.cause));
   if (has_results) results.keep(comparison_file, json_text(json));
   return comparison.exit_status;
 }

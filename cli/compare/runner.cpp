@@ -9,6 +9,7 @@
 
 #include "cli/profile/partial_file.hpp"
 #include "cli/simulate.hpp"
+#include "cli/streams.hpp"
 #include "cli/sweep/files.hpp"
 
 namespace weir::cli {
@@ -86,7 +87,7 @@ void Runner::become_run(const RunOptions& options, bool is_quiet, pid_t parent) 
   try {
     std::_Exit(run_into_folder(options, is_quiet));
   } catch (const std::exception& error) {
-    fmt::print(stderr, "weir: {}\n", error.what());
+    show(stderr, fmt::format("weir: {}\n", error.what()));
     std::_Exit(dynamic_cast<const std::invalid_argument*>(&error) != nullptr ? usage_status : 1);
   }
 }

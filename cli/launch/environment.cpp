@@ -1,8 +1,11 @@
 #include "cli/launch/environment.hpp"
 
+#include <fcntl.h>
+#include <fmt/core.h>
 #include <unistd.h>
 
 #include "rtl-sim/platform/folders.hpp"
+#include "rtl-sim/time/descriptor.hpp"
 
 namespace weir::launch {
 namespace {
@@ -34,9 +37,11 @@ Environment rank_environment(const Environment& additions) {
   environment["HWLOC_PLUGINS_PATH"] = "";  // they double the time to start
   for (const auto& [name, value] : additions) environment[name] = value;
 
-  // Valgrind cuts this variable at every space.
-  if (libraries.find(' ') == std::string::npos)
-    environment["VALGRIND_OPTS"] += " --suppressions=" + libraries + "/weir-valgrind.supp";
+  // Valgrind cuts this variable at every space, so the folder goes by another name.
+  static const int folder =
+      sim::checked(open(libraries.c_str(), O_PATH | O_CLOEXEC), "cannot open Weir's lib/");
+  environment["VALGRIND_OPTS"] +=
+      fmt::format(" --suppressions=/proc/{}/fd/{}/weir-valgrind.supp", getpid(), folder);
   // The driver comes before AddressSanitizer's runtime, and replaces no allocator.
   prepend(environment["ASAN_OPTIONS"], "verify_asan_link_order=0");
   prepend(environment["LD_LIBRARY_PATH"], libraries);

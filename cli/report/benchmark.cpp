@@ -129,7 +129,7 @@ Table table_of(const Rows& rows, bool has_several) {
   for (const Measurement& row : rows) {
     table.rows.push_back(
         {size_in(row) + (has_several ? fmt::format(", communicator {}", row.communicator) : ""),
-         row.path.empty() ? "–" : row.path + ", " + row.algorithm});
+         row.path.empty() ? "–" : row.path + (row.algorithm.empty() ? "" : ", ") + row.algorithm});
   }
   for (const Column& column : columns) {
     if (!rows[0].figures.contains(column.name)) continue;

@@ -143,7 +143,7 @@ void read_benchmark(const Json& benchmark, Results& results) {
   results.kind = Kind::bench;
   results.benchmark = benchmark.at("benchmark");
   for (const Json& row : benchmark.at("rows")) {
-    results.measurements.push_back({row.value("communicator", 0U), row.at("path"), row.at("algorithm"),
+    results.measurements.push_back({row.value("communicator", 0U), row.at("path"), row.value("algorithm", ""),
                                     row.at("reason"), numbers_of(row)});
   }
 }

@@ -4,8 +4,10 @@
 // serial stubs that the program is linked to.
 //
 // It uses no C library, for it would get a second copy of one, in every process.
+#include <fcntl.h>
 #include <link.h>
 #include <sys/syscall.h>
+#include <unistd.h>
 
 #include <array>
 #include <climits>
@@ -55,15 +57,21 @@ const char* value_of(const char* name, char** environment) {
   return nullptr;
 }
 
-void system_call(long number, long first, long second, long third) {
+long system_call(long number, long first, long second, long third) {
 #if defined(__x86_64__)
   asm volatile("syscall" : "+a"(number) : "D"(first), "S"(second), "d"(third) : "rcx", "r11", "memory");
+  return number;
 #elif defined(__aarch64__)
   register long x8 asm("x8") = number, x0 asm("x0") = first, x1 asm("x1") = second, x2 asm("x2") = third;
   asm volatile("svc 0" : "+r"(x0) : "r"(x8), "r"(x1), "r"(x2) : "memory");
+  return x0;
 #else
 #error "this processor's system call is missing"
 #endif
+}
+
+void send(long file, const char* text) {
+  system_call(SYS_write, file, reinterpret_cast<long>(text), end_of(text) - text);
 }
 
 [[gnu::constructor]] void read_environment(int /*count*/, char** /*arguments*/, char** environment) {
@@ -102,9 +110,15 @@ char* la_objsearch(const char* name, std::uintptr_t* /*cookie*/, unsigned flag) 
 
 unsigned la_objopen(link_map* map, Lmid_t /*lmid*/, std::uintptr_t* /*cookie*/) {
   if (folder != nullptr && after(open_mpi, file_name(map->l_name)) != nullptr) {
-    const char* request = loaded_open_mpi.request;
-    system_call(SYS_write, pmi_socket, reinterpret_cast<long>(request), end_of(request) - request);
+    send(pmi_socket, loaded_open_mpi.request);
     system_call(SYS_exit_group, 1, 0, 0);
+  }
+  if (after("libweir-netmod.so", file_name(map->l_name)) != nullptr && pmi_socket >= 0 &&
+      system_call(SYS_fcntl, pmi_socket, F_GETFD, 0) < 0) {
+    send(STDERR_FILENO,
+         "weir: this process cannot start MPI, because its parent closed the rank's open files; in Python, "
+         "pass "
+         "close_fds=False\n");
   }
   return 0;
 }

@@ -186,6 +186,34 @@ TEST(ResultsFolder, TakesOneRunAtATime) {
   folder.succeed("weir compare --out r --overwrite cat <&-");
 }
 
+TEST(ResultsFolder, IsFilledThoughNobodyReadsTheOutput) {
+  const Folder folder;
+  for (const std::string command :
+       {"run -n 2 --out r $APP sums 5", "bench barrier -n 2 --out r",
+        "traffic -n 2 --pattern allreduce --out r", "compare -n 2 --out r $APP sums 5"}) {
+    // The reader has gone before the command starts.
+    folder.succeed("rm -rf r pipe; mkfifo pipe; exec 3<>pipe 4>pipe 3<&-; weir " + command +
+                   " >&4 2>&4; weir report r");
+  }
+}
+
+TEST(ResultsFolder, SparesTheRunsInputAndASweep) {
+  const Folder folder;
+  folder.succeed("echo '0 1 8 0' >flows.csv; weir sweep --out s --vary n=2 -- bench barrier");
+  for (const std::string command : {"run -n 2 --out . --overwrite --background flows.csv true",
+                                    "traffic ./flows.csv --out . --overwrite"})
+    EXPECT_THAT(folder.type("weir " + command).err, HasSubstr("which the run reads"));
+  EXPECT_EQ(read_file(folder / "flows.csv"), "0 1 8 0\n");
+  EXPECT_THAT(folder.type("weir run --out s --overwrite true").err, HasSubstr("'s' holds a sweep"));
+}
+
+TEST(Compare, RefusesAModeBeforeItRunsAny) {
+  const Folder folder;
+  const Result result = folder.type("weir compare --modes host,sharp2 --engine check touch ran");
+  EXPECT_THAT(result.err, HasSubstr("mode sharp2: "));
+  EXPECT_FALSE(std::filesystem::exists(folder / "ran"));
+}
+
 // Student's t at 97.5% is 12.706 for one degree of freedom and 2.776 for four.
 TEST(Statistics, AgreeWithTheTables) {
   EXPECT_NEAR(cli::estimate_mean({9, 11}).interval->high, 10 + 12.706, 1e-3);

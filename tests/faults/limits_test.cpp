@@ -60,6 +60,22 @@ TEST(Limits, OnMemoryAreNamed) {
               testing::ThrowsMessage<std::invalid_argument>(HasSubstr("of memory, and this machine has")));
 }
 
+TEST(Limits, OnTheMemoryOfANetworkAreNamed) {
+  const Result result =
+      type("ulimit -v 150000; weir traffic -n 16384 --pattern allreduce --set switch.ports=64");
+  EXPECT_EQ(result.status, 2) << result;
+  EXPECT_THAT(result.err, HasSubstr("(ulimit -v)"));
+}
+
+TEST(Limits, OfMpiexecAreNamed) { expect_refusal("mpiexec -n 2 true : -n 2", "':' is not supported"); }
+
+TEST(Limits, OfAWrapperThatClosesFilesAreNamed) {
+  const Result result =
+      weir_run({"-n", "2", "bash", "-c", R"(exec {PMI_FD}>&- "$0" work 1)", test_bin("victim")});
+  EXPECT_NE(result.status, 0);
+  EXPECT_THAT(result.err, HasSubstr("close_fds=False"));
+}
+
 TEST(FullLimits, ABroadcastAbove2GiBArrivesWhole) {
   for (const std::string path : {"switch", "host"}) {
     const Result result = weir_run(

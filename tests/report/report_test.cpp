@@ -151,6 +151,14 @@ TEST_F(Report, ReadsTheFirstReleasesFolderAndOutlivesABadProfile) {
   EXPECT_THAT(page("r"), HasSubstr("cannot be read"));
 }
 
+TEST_F(Report, ReadsABenchmarkWhoseRowsNameNoAlgorithm) {
+  succeed("weir bench allreduce -n 4 -m 8:8 --collectives switch --out b");
+  nlohmann::json benchmark = json("b/bench.json");
+  ASSERT_EQ(benchmark["rows"][0].erase("algorithm"), 1);
+  folder.write("b/bench.json", benchmark.dump());
+  EXPECT_THAT(page("b"), HasSubstr(">switch<"));
+}
+
 TEST_F(Report, DescribesBenchmarksTrafficAndSweeps) {
   succeed("weir bench allreduce -n 4 -m 8:4K --factor 8 --out b");
   EXPECT_EQ(verdict("b")["figures"]["bound_seconds"], json("b/bench.json")["rows"][0]["bound_seconds"]);
