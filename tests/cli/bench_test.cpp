@@ -140,8 +140,8 @@ TEST(BenchData, APercentileIsTheLeastValueThatSoManyDoNotExceed) {
 
 TEST(Bench, AWrongResultOnAnyRankFailsTheRun) {
   for (const std::string kind : {"allreduce", "bcast", "allgather"}) {
-    const Result result = type("weir bench --json -n 4 -m 1K:1K " + kind + " -genv LD_PRELOAD " +
-                               lib("libweir-test-spoiler.so"));
+    const Result result =
+        type("weir bench --json -n 4 -m 1K:1K " + kind + " -genv LD_PRELOAD libweir-test-spoiler.so");
     EXPECT_EQ(result.status, 1) << result;
     EXPECT_THAT(result.err, HasSubstr("wrong result"));
     EXPECT_EQ(nlohmann::json::parse(result.out)["complete"], false);

@@ -4,7 +4,7 @@ namespace weir::test {
 namespace {
 
 Result example(const std::string& options, const std::string& program) {
-  return type("weir run --compute none " + options + " " + bin(program));
+  return type("weir run --compute none " + options + " " + program);
 }
 
 void expect_right(const std::string& options, const std::string& program) {
@@ -31,7 +31,7 @@ TEST(Examples, TrainingDependsOnTheSamplesAndNotOnWhoHasThem) {
 
 TEST(Examples, NoticeAFaultyCollective) {
   for (const std::string program : {"fft 32 2", "train 5 20 3 2 2"}) {
-    const Result result = example("-n 6 -genv LD_PRELOAD " + lib("libweir-example-spoiler.so"), program);
+    const Result result = example("-n 6 -genv LD_PRELOAD libweir-example-spoiler.so", program);
     EXPECT_EQ(result.status, 1) << result;
     EXPECT_THAT(result.out, HasSubstr("WRONG"));
   }

@@ -180,7 +180,7 @@ TEST_F(FullExport, PassesAndNoticesAnyChangeToItsVectors) {
 TEST_F(FullExport, NoticesABrokenAlu) {
   succeed("weir hw export tiny --out board");
   replace("board/rtl/alu/weir_alu.sv", "module weir_alu\n", "module sound_alu\n");
-  succeed("cat " + source("tests/switch/broken_alu.sv") + " >>board/rtl/alu/weir_alu.sv");
+  succeed("cat '" + source("tests/switch/broken_alu.sv") + "' >>board/rtl/alu/weir_alu.sv");
   expect_failure("make -C board test-core", "sends the wrong flit");
   expect_failure("make -C board test-board", "does not send this packet");
 }

@@ -47,7 +47,7 @@ TEST(Limits, OfTheShellAreNamed) {
 // Root is exempt. Only the real user counts, so the effective one can stay, and still read the build.
 TEST(Limits, OnProcessesAreNamed) {
   const std::string as_a_user = getuid() == 0 ? "setpriv --ruid 65534 " : "";
-  const Result result = type(as_a_user + "prlimit --nproc=20 " + bin("weir") + " run -n 64 echo started");
+  const Result result = type(as_a_user + "prlimit --nproc=20 '" + bin("weir") + "' run -n 64 echo started");
   EXPECT_EQ(result.status, 2) << result;
   EXPECT_THAT(result.err, HasSubstr("64 ranks need 67 processes, but the limit (ulimit -u) is 20"));
 }

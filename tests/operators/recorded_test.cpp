@@ -52,7 +52,8 @@ TEST_F(RecordedOperators, TailoringKeepsThoseThatTheSwitchesComputed) {
 }
 
 TEST_F(RecordedOperators, AReplayHasTheOperatorsOfItsRun) {
-  succeed("weir run -n 2 --operator sums/saturating_sum --out run " + test_bin("operator_cases") + " mixed");
+  succeed("weir run -n 2 --operator sums/saturating_sum --out run '" + test_bin("operator_cases") +
+          "' mixed");
   succeed("cd run && weir run --replay .");
 }
 

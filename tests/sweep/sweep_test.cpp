@@ -44,8 +44,7 @@ TEST_F(Sweep, EachRowIsWhatItsCommandGivesAlone) {
 }
 
 TEST_F(Sweep, RunsAndTrafficHaveTheirFigures) {
-  const nlohmann::json runs =
-      rows_of("--vary collectives=switch,mpich -- run -n 4 --compute none " + bin("cg") + " 200");
+  const nlohmann::json runs = rows_of("--vary collectives=switch,mpich -- run -n 4 --compute none cg 200");
   EXPECT_GT(runs.at(0)["switch_calls"], 0);
   EXPECT_EQ(runs.at(1)["switch_calls"], 0);
   EXPECT_TRUE(has("out/plots/simulated_seconds-by-collectives.svg"));
@@ -56,8 +55,7 @@ TEST_F(Sweep, RunsAndTrafficHaveTheirFigures) {
 }
 
 TEST_F(Sweep, AComparisonHasARowForEachModeWithItsGain) {
-  const nlohmann::json rows =
-      rows_of("--vary n=2,4 -- compare --modes mpich,switch --compute none " + bin("cg") + " 200");
+  const nlohmann::json rows = rows_of("--vary n=2,4 -- compare --modes mpich,switch --compute none cg 200");
   ASSERT_EQ(rows.size(), 4);
   EXPECT_EQ(rows[3]["mode"], "switch");
   EXPECT_NEAR(rows[3]["speedup_over_mpich"],

@@ -120,7 +120,7 @@ TEST(TrafficOnABrokenAlu, EndsWithTheDifferenceOrTheWrongResult) {
                                         {"rtl", "got a wrong result at byte 0 in call 1 of allreduce"}}) {
     const Result result =
         type(fmt::format("weir traffic --pattern allreduce --type int32 -n 4 --platform tiny --engine {} "
-                         "--set switch.model={}",
+                         "--set switch.model='{}'",
                          engine, WEIR_BROKEN_SWITCH));
     EXPECT_EQ(result.status, 1) << result;
     EXPECT_EQ(result.out, "");
