@@ -92,9 +92,11 @@ PartitionName=all Nodes=node Default=YES
 
 void Cluster::start(const std::string& line) {
   const sim::Descriptor log = sweep::open_to_append(folder_ / "daemons.log");
-  const std::string script = exports() + R"(cd "$0"; export LD_PRELOAD="$1"; exec )" + line;
-  daemons_.emplace_front(Arguments{"sh", "-c", script, folder_.path(), lib("libweir-test-localhost.so")},
-                         log.get(), log.get());
+  const std::string script = exports() +
+                             R"(cd "$0"; export LD_LIBRARY_PATH="$1${LD_LIBRARY_PATH:+:$LD_LIBRARY_PATH}" )"
+                             "LD_PRELOAD=libweir-test-localhost.so; exec " +
+                             line;
+  daemons_.emplace_front(Arguments{"sh", "-c", script, folder_.path(), lib()}, log.get(), log.get());
 }
 
 // Nothing of a real cluster's settings may reach this one's commands.
