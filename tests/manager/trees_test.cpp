@@ -4,7 +4,7 @@
 #include <algorithm>
 
 #include "rtl-sim/design/design.hpp"
-#include "rtl-sim/topology/topology.hpp"
+#include "rtl-sim/topology/builders.hpp"
 #include "tests/manager/networks.hpp"
 #include "tests/manager/script.hpp"
 
