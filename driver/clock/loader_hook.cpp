@@ -109,12 +109,14 @@ char* la_objsearch(const char* name, std::uintptr_t* /*cookie*/, unsigned flag) 
 }
 
 unsigned la_objopen(link_map* map, Lmid_t /*lmid*/, std::uintptr_t* /*cookie*/) {
-  if (folder != nullptr && after(open_mpi, file_name(map->l_name)) != nullptr) {
+  if (folder == nullptr) return 0;
+  const char* name = file_name(map->l_name);
+  if (after(open_mpi, name) != nullptr) {
     send(pmi_socket, loaded_open_mpi.request);
     system_call(SYS_exit_group, 1, 0, 0);
   }
-  if (after("libweir-netmod.so", file_name(map->l_name)) != nullptr && pmi_socket >= 0 &&
-      system_call(SYS_fcntl, pmi_socket, F_GETFD, 0) < 0) {
+  const bool is_mpi = after("libmpi.so", name) != nullptr || after("libmpich.so", name) != nullptr;
+  if (is_mpi && pmi_socket >= 0 && system_call(SYS_fcntl, pmi_socket, F_GETFD, 0) < 0) {
     send(STDERR_FILENO,
          "weir: this process cannot start MPI, because its parent closed the rank's open files; in Python, "
          "pass "
