@@ -11,18 +11,6 @@ using Posted = Transport::Posted;
 // More scratch than this is given back after each run.
 constexpr Size most_scratch_kept = 256 << 10;
 
-void push(std::vector<StepIndex>& heap, StepIndex index) {
-  heap.push_back(index);
-  std::ranges::push_heap(heap, std::greater());
-}
-
-StepIndex pop(std::vector<StepIndex>& heap) {
-  std::ranges::pop_heap(heap, std::greater());
-  const StepIndex index = heap.back();
-  heap.pop_back();
-  return index;
-}
-
 }  // namespace
 
 void Executor::start(const std::byte* input, std::byte* output) {
@@ -55,13 +43,13 @@ void Executor::make_ready(StepIndex index) {
   const Step& step = schedule_.steps[index];
   switch (is_dropped(step) ? Kind::join : step.kind) {
     case Kind::send:
-      return push(sends_, index);
+      return sends_.push(index);
     case Kind::receive:
       return receives_.push_back(index);
     case Kind::offload:
-      return push(offloads_, index);
+      return offloads_.push(index);
     default:
-      return push(local_, index);
+      return local_.push(index);
   }
 }
 
@@ -99,7 +87,7 @@ bool Executor::communicate() {
     const Step& step = schedule_.steps[index];
     const Posted posted = transport_.send(index, step, at(step.from));
     if (posted == Posted::not_yet) break;
-    pop(sends_);
+    sends_.pop();
     if (posted == Posted::finished) finished(index);
   }
   return any;
@@ -111,13 +99,14 @@ bool Executor::offload() {
   const Step& step = schedule_.steps[index];
   const Posted posted = transport_.offload(index, step, at(step.from), at(step.to));
   if (posted == Posted::not_yet) return false;
-  pop(offloads_);
+  offloads_.pop();
   if (posted == Posted::finished) finished(index);
   return true;
 }
 
 void Executor::compute() {
-  const StepIndex index = pop(local_);
+  const StepIndex index = local_.front();
+  local_.pop();
   const Step& step = schedule_.steps[index];
   if (is_dropped(step)) return finished(index);
   if (step.kind == Kind::copy) transport_.copy(at(step.from), at(step.to), step.to.bytes);

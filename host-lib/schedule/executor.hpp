@@ -5,7 +5,7 @@
 #include <cstddef>
 #include <memory>
 
-#include "host-lib/schedule/schedule.hpp"
+#include "host-lib/schedule/ready_steps.hpp"
 
 namespace weir::host {
 
@@ -60,8 +60,8 @@ class Executor {
   std::vector<std::uint32_t> awaited_;
   std::size_t unfinished_ = 0;
 
-  // The steps that are ready. All but the receives are heaps, the earliest on top.
-  std::vector<StepIndex> receives_, sends_, offloads_, local_;
+  std::vector<StepIndex> receives_;  // that are ready
+  ReadySteps sends_, offloads_, local_;
   std::size_t receiving_ = 0;
 };
 
