@@ -32,11 +32,12 @@ INSTANTIATE_TEST_SUITE_P(Full, RandomCollectives, seeds(6, 100), name_of);
 // Verilator's points are the blocks and branches of each line; any instance may reach one.
 std::map<std::string, bool> coverage_points(const std::string& file) {
   std::map<std::string, bool> reached;
-  const std::regex point("\1f\2([^\1]*)\1l\2([0-9]+)\1n\2([0-9]+)\1.*' ([0-9]+)$");
+  // By module, without the suffix for its parameters: a file's name is cut at a space.
+  const std::regex point("\1l\2([0-9]+)\1n\2([0-9]+)\1page\2[^/]*/((?:_?[a-z0-9])+).*' ([0-9]+)$");
   std::ifstream lines(file);
   std::smatch match;
   for (std::string line; std::getline(lines, line);) {
-    if (std::regex_search(line, match, point)) reached[match.format("$1:$2:$3")] |= match[4] != "0";
+    if (std::regex_search(line, match, point)) reached[match.format("$3:$1:$2")] |= match[4] != "0";
   }
   return reached;
 }
