@@ -59,9 +59,11 @@ Cluster::~Cluster() {
 }
 
 void Cluster::configure() const {
+  std::filesystem::create_symlink(unpacked("plugins"), folder_ / "plugins");  // slurm.conf takes no spaces
   folder_.write("cgroup.conf",
                 "CgroupPlugin=cgroup/v1\n");  // which is loaded but never used; v2 would call systemd
-  folder_.write("slurm.conf", fmt::format(R"(ClusterName=weir
+  folder_.write("slurm.conf",
+                fmt::format(R"(ClusterName=weir
 SlurmctldHost=localhost(127.0.0.1)
 SlurmctldPort={1}
 SlurmdPort={2}
@@ -70,7 +72,7 @@ SlurmUser={3}
 SlurmdUser={3}
 AuthType=auth/munge
 AuthInfo=socket={0}/munge
-PluginDir={4}
+PluginDir={0}/plugins
 StateSaveLocation={0}/state
 SlurmdSpoolDir={0}/spool
 SlurmctldPidFile={0}/slurmctld.pid
@@ -86,8 +88,7 @@ SlurmdParameters=config_overrides
 NodeName=node NodeHostname=localhost NodeAddr=127.0.0.1 CPUs=4
 PartitionName=all Nodes=node Default=YES
 )",
-                                          folder_.path().string(), ports_[0], ports_[1],
-                                          getpwuid(getuid())->pw_name, unpacked("plugins")));
+                            folder_.path().string(), ports_[0], ports_[1], getpwuid(getuid())->pw_name));
 }
 
 void Cluster::start(const std::string& line) {
