@@ -6,6 +6,8 @@ weir_library(weir_host
     model/costs.cpp model/flat_times.cpp model/predict.cpp model/rounds.cpp model/search.cpp
     schedule/builder.cpp schedule/executor.cpp schedule/hazards.cpp
   LINKS weir_text)
+# Or -fPIC keeps the executor's small functions from being inlined.
+set_source_files_properties(schedule/executor.cpp PROPERTIES COMPILE_OPTIONS -fno-semantic-interposition)
 
 weir_library(weir_twin SOURCES kernels/twin.cpp LINKS ${CMAKE_DL_LIBS})
 
