@@ -9,6 +9,7 @@
 #include "cli/profile/recording.hpp"
 #include "cli/progress.hpp"
 #include "cli/run_environment.hpp"
+#include "cli/streams.hpp"
 #include "cli/waves.hpp"
 #include "rtl-sim/fabric/fabric.hpp"
 #include "rtl-sim/platform/words.hpp"
@@ -79,7 +80,7 @@ void keep(const Summary& summary, const ResultsFolder& results) {
 }
 
 void report(const Summary& summary, const ResultsFolder& results) {
-  std::fputs(summary.text().c_str(), stderr);
+  show(stderr, summary.text());
   keep(summary, results);
 }
 

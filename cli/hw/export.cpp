@@ -9,6 +9,7 @@
 #include "cli/hw/export_vectors.hpp"
 #include "cli/hw/hw.hpp"
 #include "cli/simulate.hpp"
+#include "cli/streams.hpp"
 #include "cli/waves.hpp"
 #include "rtl-sim/design/cache.hpp"
 #include "rtl-sim/design/scratch.hpp"
@@ -79,7 +80,7 @@ Recording record(RunOptions run, const Machine& machine, const std::vector<std::
   run.set_mode("switch");
   const Summary summary = simulate(run, machine);
   if (summary.outcome.exit_status != 0) {
-    std::fputs(summary.text().c_str(), stderr);
+    show(stderr, summary.text());
     throw std::runtime_error("the run for the vectors failed, so nothing was exported");
   }
 

@@ -1,6 +1,5 @@
 #include "cli/profile/tables.hpp"
 
-#include "cli/profile/text.hpp"
 #include "rtl-sim/platform/quantities.hpp"
 #include "rtl-sim/platform/ranges.hpp"
 

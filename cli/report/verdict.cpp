@@ -5,7 +5,6 @@
 #include <algorithm>
 #include <cmath>
 
-#include "cli/profile/text.hpp"
 #include "cli/report/shares.hpp"
 #include "cli/results_folder.hpp"
 #include "rtl-sim/platform/ranges.hpp"

@@ -119,8 +119,7 @@ unsigned la_objopen(link_map* map, Lmid_t /*lmid*/, std::uintptr_t* /*cookie*/) 
   if (is_mpi && pmi_socket >= 0 && system_call(SYS_fcntl, pmi_socket, F_GETFD, 0) < 0) {
     send(STDERR_FILENO,
          "weir: this process cannot start MPI, because its parent closed the rank's open files; in Python, "
-         "pass "
-         "close_fds=False\n");
+         "pass close_fds=False\n");
   }
   return 0;
 }

@@ -10,4 +10,9 @@ foreach(name dd_sum exact_sum)
   target_include_directories(weir-twin-${name} PRIVATE ${folder})
   target_compile_options(weir-twin-${name} PRIVATE -ffp-contract=off -fvisibility=hidden)
   add_dependencies(weir_twins weir-twin-${name})
+
+  # By its digest `weir` knows whether a twin has been edited since this build.
+  set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${name}/${name}.cpp)
+  file(SHA1 ${CMAKE_CURRENT_SOURCE_DIR}/${name}/${name}.cpp digest)
+  set_property(TARGET weir_twins APPEND_STRING PROPERTY WEIR_DIGESTS ${digest})
 endforeach()
